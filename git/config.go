@@ -1,0 +1,25 @@
+package git
+
+import (
+	"context"
+	"strings"
+)
+
+// Config returns the settings whose keys match pattern, with Git's scopes and
+// includes applied. Sections and names are in lower case. Each key has all its
+// values, of which the last has the highest precedence.
+func (r *Repo) Config(ctx context.Context, pattern string) (map[string][]string, error) {
+	out, err := r.Output(ctx, "config", "-z", "--get-regexp", pattern)
+	if err != nil && !exitedWith(err, 1) {
+		return nil, err
+	}
+	settings := map[string][]string{}
+	for _, record := range records(out, "\x00") {
+		key, value, assigned := strings.Cut(record, "\n")
+		if !assigned {
+			value = "true"
+		}
+		settings[key] = append(settings[key], value)
+	}
+	return settings, nil
+}

@@ -1,0 +1,40 @@
+package git
+
+import (
+	"strings"
+	"unicode"
+)
+
+// A Message is a commit message. Whatever text it is given stays in its part:
+// a subject or value cannot start a line, and the body cannot pass for trailers.
+type Message struct {
+	Subject  string
+	Body     []string // one line each
+	Trailers []Trailer
+}
+
+// A Trailer is a "Key: value" line at the end of a message.
+type Trailer struct{ Key, Value string }
+
+func (m Message) String() string {
+	var b strings.Builder
+	b.WriteString(oneLine(m.Subject) + "\n")
+	if len(m.Body) > 0 {
+		b.WriteString("\n")
+	}
+	for _, line := range m.Body {
+		b.WriteString("* " + oneLine(line) + "\n")
+	}
+	separator := "\n"
+	for _, trailer := range m.Trailers {
+		if value := oneLine(trailer.Value); value != "" {
+			b.WriteString(separator + trailer.Key + ": " + value + "\n")
+			separator = ""
+		}
+	}
+	return b.String()
+}
+
+func oneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+}

@@ -1,0 +1,81 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Init makes dir an Own repository, with branch checked out and files, by their
+// paths, inside its Git folder. What dir already holds stays. A crash leaves a
+// whole repository or none.
+func Init(ctx context.Context, dir, branch string, config, files map[string]string) error {
+	draft := filepath.Join(dir, TempPrefix+"git")
+	if err := errors.Join(os.RemoveAll(draft), os.MkdirAll(draft, 0o700)); err != nil {
+		return err
+	}
+	defer os.RemoveAll(draft)
+	repo := Own(draft)
+	repo.env = append(repo.env, "GIT_DEFAULT_REF_FORMAT=files")
+	if _, err := repo.Output(ctx, "init", "--quiet", "--template=", "--object-format=sha1", "--initial-branch="+branch); err != nil {
+		return err
+	}
+	for key, value := range config {
+		if _, err := repo.Output(ctx, "config", key, value); err != nil {
+			return err
+		}
+	}
+	for _, name := range []string{"HEAD", "config"} { // git init does not sync them
+		data, err := os.ReadFile(repo.gitPath(name))
+		if err != nil {
+			return err
+		}
+		if err := WriteFile(repo.gitPath(name), data); err != nil {
+			return err
+		}
+	}
+	for name, content := range files {
+		if err := WriteFile(repo.gitPath(name), []byte(content)); err != nil {
+			return err
+		}
+	}
+	if err := os.Rename(repo.gitPath(""), filepath.Join(dir, ".git")); err != nil {
+		return err
+	}
+	return syncDir(dir)
+}
+
+// Head returns the ref that an Own repository has checked out ("" if detached),
+// and the name of the git command that the user is in the middle of, if any.
+func (r *Repo) Head() (ref, unfinished string, err error) {
+	data, err := os.ReadFile(r.gitPath("HEAD"))
+	if name, attached := strings.CutPrefix(string(data), "ref: "); attached {
+		ref = strings.TrimSpace(name)
+	}
+	for _, state := range [][2]string{
+		{"rebase-merge", "rebase"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"},
+		{"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"},
+	} {
+		if _, statErr := os.Lstat(r.gitPath(state[0])); statErr == nil {
+			return ref, state[1], err
+		}
+	}
+	return ref, "", err
+}
+
+// RemoveLeftovers deletes the lock files and temporary files that killed
+// processes left in an Own repository. The caller must know that they are dead.
+func (r *Repo) RemoveLeftovers() error {
+	dir := os.DirFS(r.gitPath(""))
+	var errs []error
+	for _, pattern := range []string{"index.lock", "HEAD.lock", "packed-refs.lock", TempPrefix + "*", "refs/heads/*.lock", "refs/heads/*/*.lock"} {
+		names, _ := fs.Glob(dir, pattern) // the patterns are well formed
+		for _, name := range names {
+			errs = append(errs, os.Remove(r.gitPath(name)))
+		}
+	}
+	return errors.Join(errs...)
+}

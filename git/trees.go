@@ -1,0 +1,188 @@
+package git
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing/filemode"
+	"github.com/go-git/go-git/v5/plumbing/object"
+)
+
+// A File is a blob at a slash-separated path.
+type File struct {
+	Path    string
+	ID      ID
+	Symlink bool
+}
+
+// A Change is a path whose blob differs between two trees.
+type Change struct {
+	Path     string
+	Old, New ID
+}
+
+// entries returns a tree's entries by name. The map is shared.
+func (o *Objects) entries(id ID) (map[string]object.TreeEntry, error) {
+	if entries, ok := o.trees[id]; ok || id == "" {
+		return entries, nil
+	}
+	var tree object.Tree
+	if err := o.decode(id, &tree); err != nil {
+		return nil, err
+	}
+	entries := make(map[string]object.TreeEntry, len(tree.Entries))
+	for _, entry := range tree.Entries {
+		entries[entry.Name] = entry
+	}
+	o.trees[id] = entries
+	return entries, nil
+}
+
+// parts returns the entry's ID as a subtree or as a regular file. Links and
+// submodules are neither.
+func parts(entry object.TreeEntry) (tree, blob ID) {
+	switch entry.Mode {
+	case filemode.Dir:
+		return ID(entry.Hash.String()), ""
+	case filemode.Regular, filemode.Executable:
+		return "", ID(entry.Hash.String())
+	default:
+		return "", ""
+	}
+}
+
+func (o *Objects) find(root ID, name string) (tree, blob ID, err error) {
+	tree = root
+	for part := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '/' }) {
+		entries, err := o.entries(tree)
+		if err != nil {
+			return "", "", err
+		}
+		tree, blob = parts(entries[part])
+	}
+	return tree, blob, nil
+}
+
+// Lookup returns the blob at a path of a tree, or none.
+func (o *Objects) Lookup(root ID, name string) (ID, error) {
+	_, blob, err := o.find(root, name)
+	return blob, err
+}
+
+// Files returns the regular files below dir, in order of name.
+func (o *Objects) Files(root ID, dir string) ([]File, error) {
+	tree, _, err := o.find(root, dir)
+	if err != nil {
+		return nil, err
+	}
+	changes, err := o.diff(nil, dir, "", tree)
+	files := make([]File, len(changes))
+	for i, change := range changes {
+		files[i] = File{Path: change.Path, ID: change.New}
+	}
+	return files, err
+}
+
+// Diff returns the regular files that differ between two trees. It reads only
+// the subtrees that differ.
+func (o *Objects) Diff(from, to ID) ([]Change, error) { return o.diff(nil, "", from, to) }
+
+func (o *Objects) diff(changes []Change, dir string, from, to ID) ([]Change, error) {
+	if from == to {
+		return changes, nil
+	}
+	before, err := o.entries(from)
+	if err != nil {
+		return nil, err
+	}
+	after, err := o.entries(to)
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for name, entry := range after {
+		if before[name] != entry {
+			names = append(names, name)
+		}
+	}
+	for name := range before {
+		if _, kept := after[name]; !kept {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	for _, name := range names {
+		oldTree, oldBlob := parts(before[name])
+		newTree, newBlob := parts(after[name])
+		if oldBlob != newBlob {
+			changes = append(changes, Change{path.Join(dir, name), oldBlob, newBlob})
+		}
+		if changes, err = o.diff(changes, path.Join(dir, name), oldTree, newTree); err != nil {
+			return nil, err
+		}
+	}
+	return changes, nil
+}
+
+// EditTree prepares a copy of root in which each path of edits holds its blob,
+// or is gone if that is none. Folders that become empty go too.
+func (o *Objects) EditTree(root ID, edits map[string]ID) (ID, error) {
+	id, err := o.edit(root, edits)
+	if id == "" && err == nil {
+		return o.add(&object.Tree{})
+	}
+	return id, err
+}
+
+func (o *Objects) edit(root ID, edits map[string]ID) (ID, error) {
+	base, err := o.entries(root)
+	if err != nil {
+		return "", err
+	}
+	entries := make(map[string]object.TreeEntry, len(base)+len(edits))
+	maps.Copy(entries, base)
+	below := map[string]map[string]ID{}
+	for name, blob := range edits {
+		name, rest, nested := strings.Cut(name, "/")
+		switch {
+		case name == "" || name == "." || name == ".." || strings.EqualFold(name, ".git"):
+			return "", fmt.Errorf("%q cannot be part of a path in Git", name)
+		case nested && below[name] == nil:
+			below[name] = map[string]ID{rest: blob}
+		case nested:
+			below[name][rest] = blob
+		case blob != "":
+			entries[name] = object.TreeEntry{Name: name, Mode: filemode.Regular, Hash: blob.hash()}
+		case entries[name].Mode != filemode.Dir:
+			delete(entries, name)
+		}
+	}
+	for name, edits := range below {
+		old, _ := parts(base[name])
+		tree, err := o.edit(old, edits)
+		if err != nil {
+			return "", err
+		}
+		entry, taken := entries[name]
+		switch isFile := taken && entry.Mode != filemode.Dir; {
+		case isFile && tree != "":
+			return "", fmt.Errorf("%s is a file, where a folder is needed", name)
+		case tree != "":
+			entries[name] = object.TreeEntry{Name: name, Mode: filemode.Dir, Hash: tree.hash()}
+		case !isFile:
+			delete(entries, name)
+		}
+	}
+	if len(entries) == 0 {
+		return "", nil
+	}
+	sorted := slices.Collect(maps.Values(entries))
+	sort.Sort(object.TreeEntrySorter(sorted))
+	id, err := o.add(&object.Tree{Entries: sorted})
+	o.trees[id] = entries
+	return id, err
+}
