@@ -1,0 +1,114 @@
+package evidence
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"git-docmancer/git"
+	"git-docmancer/tree"
+)
+
+const extension = ".jsonl"
+
+// ErrNewer marks a file of a later format, which must be left as it is.
+var ErrNewer = errors.New("was written by a newer git docmancer; upgrade to read it")
+
+// A Key names a session's file: "<project id>/<agent>.<session id>".
+type Key string
+
+// Key returns where the session is kept.
+func (s *Session) Key() Key {
+	id := s.ID
+	if len(id) > 100 || strings.Trim(id, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_") != "" {
+		id = tree.PathID(id)
+	}
+	return Key(s.Project + "/" + s.Agent + "." + id)
+}
+
+// Project returns the id of the session's project.
+func (k Key) Project() string { return path.Dir(string(k)) }
+
+// Agent returns the agent whose session it is.
+func (k Key) Agent() string {
+	agent, _, _ := strings.Cut(path.Base(string(k)), ".")
+	return agent
+}
+
+// Path returns the session's file.
+func (k Key) Path(home tree.Home) string {
+	return filepath.Join(home.Evidence(), filepath.FromSlash(string(k))+extension)
+}
+
+// List returns the stamp of every session's file.
+func List(home tree.Home) (map[Key]string, error) {
+	stamps := map[Key]string{}
+	err := fs.WalkDir(os.DirFS(home.Evidence()), ".", func(name string, entry fs.DirEntry, err error) error {
+		if key, found := strings.CutSuffix(name, extension); found && err == nil {
+			var info fs.FileInfo
+			if info, err = entry.Info(); err == nil {
+				stamps[Key(key)] = tree.Stamp(info)
+			}
+		}
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil
+		}
+		return err
+	})
+	return stamps, err
+}
+
+// Read returns a session with its turns.
+func Read(home tree.Home, key Key) (*Session, error) {
+	file, err := os.Open(key.Path(home))
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	decoder := json.NewDecoder(file)
+	session := &Session{}
+	if err = decoder.Decode(session); session.Version > Version {
+		return nil, ErrNewer
+	}
+	for err == nil {
+		var turn Turn
+		if err = decoder.Decode(&turn); err == nil {
+			session.Turns = append(session.Turns, turn)
+		}
+	}
+	if !errors.Is(err, io.EOF) || session.Version == 0 {
+		return nil, fmt.Errorf("is damaged: %w", err)
+	}
+	return session, nil
+}
+
+// Write replaces a session's file, and with it the position in its source.
+func Write(home tree.Home, session *Session) error {
+	session.Version = Version
+	var data bytes.Buffer
+	encoder := json.NewEncoder(&data)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(session)
+	for _, turn := range session.Turns {
+		err = errors.Join(err, encoder.Encode(turn))
+	}
+	if err != nil {
+		return err
+	}
+	return git.WriteFile(session.Key().Path(home), data.Bytes())
+}
+
+// Remove deletes a session's file, if it exists.
+func Remove(home tree.Home, key Key) error {
+	if err := os.Remove(key.Path(home)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,80 @@
+// Package evidence is the format of what we keep of a session: its prompts,
+// replies and summaries and the facts about it, redacted, and never tool output.
+// Evidence stays on this machine and is never committed.
+package evidence
+
+import "time"
+
+// Version is the format of the files that this program writes.
+const Version = 1
+
+// A Session is one conversation. It holds all that has to outlive the transcript.
+type Session struct {
+	Version int    `json:"version"`
+	Agent   string `json:"agent"`
+	ID      string `json:"id"` // the agent's own
+	Project string `json:"project_id"`
+	Folder  string `json:"folder"`
+	Branch  string `json:"branch,omitempty"`
+	Remote  string `json:"remote,omitempty"`
+	Title   string `json:"title,omitempty"`
+
+	Parent    string `json:"parent,omitempty"`    // the session that ran this one as a subagent
+	Subagent  string `json:"subagent,omitempty"`  // the kind of subagent
+	ForkOf    string `json:"fork_of,omitempty"`   // the session that this one branched from
+	Inherited int    `json:"inherited,omitempty"` // how many leading turns are copies of that session's
+
+	Started     time.Time      `json:"started,omitzero"`
+	Ended       time.Time      `json:"ended,omitzero"`
+	Models      []string       `json:"models,omitempty"`
+	Tokens      Tokens         `json:"tokens,omitzero"`
+	Compactions int            `json:"compactions,omitempty"`
+	Tools       map[string]int `json:"tools,omitempty"` // calls by name
+	Paths       []string       `json:"paths,omitempty"` // files that tools touched
+	Redacted    int            `json:"redacted,omitempty"`
+
+	Source Position `json:"source"`
+	Turns  []Turn   `json:"-"`
+}
+
+// Tokens are a session's totals. Input leaves out what the cache served.
+type Tokens struct {
+	Input      int64 `json:"input,omitempty"`
+	Output     int64 `json:"output,omitempty"`
+	CacheRead  int64 `json:"cache_read,omitempty"`
+	CacheWrite int64 `json:"cache_write,omitempty"`
+}
+
+// A Position says how far the source has been read, and by what.
+type Position struct {
+	Path     string            `json:"path"`
+	Offset   int64             `json:"offset,omitempty"`
+	Digest   string            `json:"digest,omitempty"` // tells an appended source from a rewritten one
+	Rules    string            `json:"rules"`            // the versions of parser, redactor and exclusions
+	State    map[string]string `json:"state,omitempty"`  // what the parser needs to go on
+	Lines    int               `json:"lines,omitempty"`
+	BadLines int               `json:"bad_lines,omitempty"`
+	FirstBad int               `json:"first_bad_line,omitempty"`
+}
+
+// A Role says who spoke.
+type Role string
+
+// The roles.
+const (
+	User      Role = "user"      // a person, never a program
+	Assistant Role = "assistant" // the model
+	Task      Role = "task"      // a model's brief to a subagent
+	Summary   Role = "summary"   // what a compaction left
+)
+
+// A Turn is one message.
+type Turn struct {
+	ID       string    `json:"id"`
+	Role     Role      `json:"role"`
+	Time     time.Time `json:"time,omitzero"`
+	After    string    `json:"after,omitempty"`    // the record that a prompt answers, where the agent says
+	Subagent string    `json:"subagent,omitempty"` // who spoke, where subagents share the transcript
+	Rewound  bool      `json:"rewound,omitempty"`  // whether the user went back to before it
+	Text     string    `json:"text"`
+}

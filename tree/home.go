@@ -1,0 +1,121 @@
+// Package tree reads memory: where it lives, the formats of notes, statements
+// and their backing, and the store as it stands at a commit. Changing the store
+// is the job of package journal.
+package tree
+
+import (
+	"crypto/rand"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"git-docmancer/git"
+)
+
+// Main is the branch that holds the notes.
+const Main = "refs/heads/main"
+
+// FormatVersion is the version of the store's format that this program reads and writes.
+const FormatVersion = 1
+
+// VersionPath is the file in the store that holds its format version.
+const VersionPath = ".docmancer/version"
+
+// A Home is the folder that holds the store and all that belongs to it.
+type Home string
+
+// Tree returns the store's work tree.
+func (h Home) Tree() string { return filepath.Join(string(h), "tree") }
+
+// Evidence returns the folder of evidence.
+func (h Home) Evidence() string { return filepath.Join(string(h), "evidence") }
+
+// State returns the path of something that only this machine knows.
+func (h Home) State(name ...string) string {
+	return filepath.Join(string(h), "state", filepath.Join(name...))
+}
+
+// Cache returns the path of something that can be deleted without loss.
+func (h Home) Cache(name ...string) string {
+	return filepath.Join(string(h), "cache", filepath.Join(name...))
+}
+
+// Repo returns the store's repository, which may not exist yet.
+func (h Home) Repo() *git.Repo { return git.Own(h.Tree()) }
+
+// HasStore reports whether the store has been created.
+func (h Home) HasStore() bool {
+	_, err := os.Lstat(filepath.Join(h.Tree(), ".git"))
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+// CheckFormat refuses a store whose work tree declares a newer format. It runs
+// no process, and comes before anything is written.
+func (h Home) CheckFormat() error {
+	data, err := os.ReadFile(filepath.Join(h.Tree(), VersionPath))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return checkVersion(data)
+}
+
+func checkVersion(data []byte) error {
+	version, err := strconv.Atoi(strings.Trim(string(data), "\ufeff \r\n"))
+	switch {
+	case err != nil:
+		return Hint(fmt.Errorf("the store's %s does not hold a number", VersionPath), "restore it with \"git checkout\" in the store")
+	case version > FormatVersion:
+		return Hint(fmt.Errorf("the store has format version %d, and this program reads up to %d", version, FormatVersion),
+			"upgrade git docmancer; the store was not touched")
+	}
+	return nil
+}
+
+// Machine returns this machine's id, or "" before the first write.
+func (h Home) Machine() string {
+	data, _ := os.ReadFile(h.State("machine"))
+	return strings.TrimSpace(string(data))
+}
+
+// NewID mints a random id of so many hexadecimal digits.
+func NewID(digits int) string {
+	id := make([]byte, digits/2)
+	_, _ = rand.Read(id) // never fails
+	return hex.EncodeToString(id)
+}
+
+// Tilde writes a path below the user's home folder as "~/…".
+func Tilde(path string) string {
+	if home, err := os.UserHomeDir(); err == nil {
+		if rel, inside := Within(home, path); inside {
+			return strings.TrimSuffix("~/"+rel, "/.")
+		}
+	}
+	return filepath.ToSlash(path)
+}
+
+// Untilde is the reverse of Tilde.
+func Untilde(path string) string {
+	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
+		return filepath.Join(home, path[1:])
+	}
+	return filepath.FromSlash(path)
+}
+
+// Within returns path relative to dir, with slashes, if it is dir or below it.
+func Within(dir, path string) (string, bool) {
+	rel, err := filepath.Rel(dir, path)
+	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
+}
+
+// Stamp changes when a file does.
+func Stamp(info fs.FileInfo) string {
+	return strconv.FormatInt(info.Size(), 10) + "@" + strconv.FormatInt(info.ModTime().UnixNano(), 10)
+}

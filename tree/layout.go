@@ -1,0 +1,84 @@
+package tree
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// Places in the store.
+const (
+	ProjectsDir    = "projects"
+	ExclusionsPath = "shared/canonical-exclusions.md"
+)
+
+// IsMarkdown reports whether a path names a Markdown file outside hidden folders.
+func IsMarkdown(name string) bool {
+	return strings.EqualFold(path.Ext(name), ".md") && !strings.HasPrefix(name, ".") && !strings.Contains(name, "/.")
+}
+
+// IsNotePath reports whether a path of the store can hold a note.
+func IsNotePath(name string) bool {
+	return IsMarkdown(name) && !strings.EqualFold(name, "README.md") && name != ExclusionsPath
+}
+
+// ProjectOf returns the name of the project in whose folder a path lies, or ""
+// for a global one. The folder decides a note's scope, so moving a file moves the note.
+func ProjectOf(name string) string {
+	if parts := strings.SplitN(name, "/", 3); len(parts) == 3 && parts[0] == ProjectsDir {
+		return parts[1]
+	}
+	return ""
+}
+
+// Folder returns where a person would look for a note. project is the project's
+// name, or "" for a global note; personal is whether it says who the user is.
+func Folder(project string, kind Type, personal bool) string {
+	if project == "" {
+		switch {
+		case personal:
+			return "profile"
+		case kind == Preference || kind == Constraint || kind == Workflow:
+			return "principles"
+		default:
+			return "shared"
+		}
+	}
+	folder := "lessons"
+	switch kind {
+	case Decision:
+		folder = "decisions"
+	case Constraint, Preference:
+		folder = "constraints"
+	case Workflow, Command:
+		folder = "workflows"
+	case Fact, Warning, Progress:
+	}
+	return path.Join(ProjectsDir, project, folder)
+}
+
+const maxSlug = 60 // bytes
+
+var reservedOnWindows = []string{"con", "prn", "aux", "nul", "com1", "com2", "com3", "com4", "lpt1", "lpt2", "lpt3"}
+
+// Slug makes a file name, without extension, that every system accepts.
+func Slug(title string) string {
+	title = strings.NewReplacer("'", "", "’", "").Replace(norm.NFC.String(strings.ToLower(title)))
+	var slug string
+	for word := range strings.FieldsFuncSeq(title, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) }) {
+		if slug == "" {
+			slug = strings.ToValidUTF8(word[:min(len(word), maxSlug)], "")
+		} else if len(slug)+1+len(word) <= maxSlug {
+			slug += "-" + word
+		} else {
+			break
+		}
+	}
+	if slug == "" || slices.Contains(reservedOnWindows, slug) {
+		return strings.TrimPrefix(slug+"-note", "-")
+	}
+	return slug
+}

@@ -1,0 +1,156 @@
+package tree
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"git-docmancer/tree/markdown"
+)
+
+// MaxNoteSize is the size in bytes of the largest note file.
+const MaxNoteSize = 1 << 20
+
+// AddressPrefix and a note's id make its address, which survives moves.
+const AddressPrefix = "docmancer://memory/"
+
+// A Scope says whom a note follows.
+type Scope string
+
+// The scopes of notes in the store.
+const (
+	GlobalScope  Scope = "global"
+	ProjectScope Scope = "project"
+)
+
+// A Status says whether a note still holds.
+type Status string
+
+// The statuses.
+const (
+	Active     Status = "active"
+	Superseded Status = "superseded"
+	Archived   Status = "archived"
+)
+
+// The values of a note's authority.
+const (
+	Advisory  = "advisory"
+	Mandatory = "mandatory"
+)
+
+// A Note is one Markdown file with one lasting fact, decision, rule or workflow.
+// Its keys are read from the front matter on demand, so that writing it back
+// changes only what was set.
+type Note struct {
+	Path string // in the store, with slashes
+	markdown.Document
+}
+
+// NewNote starts a note with a new id. project is "" for a global one.
+func NewNote(project string, kind Type, title, text string) *Note {
+	n := &Note{}
+	scope := ProjectScope
+	if project == "" {
+		scope = GlobalScope
+	}
+	n.Front.SetNumber("schema_version", FormatVersion)
+	n.Front.Set("memory_id", NewID(32))
+	n.Front.Set("type", string(kind))
+	n.Front.Set("scope", string(scope))
+	n.Front.Set("project_id", project)
+	n.Front.Set("authority", Advisory)
+	n.Front.Set("status", string(Active))
+	n.SetText(title, text)
+	return n
+}
+
+// ParseNote reads the note at a path of the store. Any Markdown file is one.
+func ParseNote(path string, data []byte) (*Note, error) {
+	if len(data) > MaxNoteSize {
+		return nil, fmt.Errorf("is larger than %d KiB", MaxNoteSize>>10)
+	}
+	text, err := markdown.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	return &Note{path, markdown.Parse(text)}, nil
+}
+
+// Bytes returns the note's file.
+func (n *Note) Bytes() []byte { return []byte(n.String()) }
+
+// ID returns the id that the note declares, or else that of its path.
+func (n *Note) ID() string {
+	id := strings.ToLower(n.Front.Get("memory_id"))
+	if !IsID(id) {
+		return PathID(n.Path)
+	}
+	return id
+}
+
+// IsID reports whether text can be an id. Ids become parts of paths and addresses.
+func IsID(text string) bool {
+	return len(text) >= 4 && len(text) <= 64 && strings.Trim(text, "abcdefghijklmnopqrstuvwxyz0123456789-_") == ""
+}
+
+// PathID is the id of a file that has none of its own.
+func PathID(path string) string { return ContentHash([]byte(path))[:32] }
+
+// ContentHash returns the SHA-256 of a file, in hexadecimal.
+func ContentHash(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+// Type returns the note's type. One that we did not write may be any word.
+func (n *Note) Type() Type {
+	return Type(strings.ToLower(cmp.Or(n.Front.Get("type"), n.Front.Under("metadata").Get("type"), string(Fact))))
+}
+
+// Status returns the note's status.
+func (n *Note) Status() Status {
+	if status := Status(strings.ToLower(n.Front.Get("status"))); status == Superseded || status == Archived {
+		return status
+	}
+	return Active
+}
+
+// Authority returns Mandatory or Advisory.
+func (n *Note) Authority() string {
+	if strings.EqualFold(n.Front.Get("authority"), Mandatory) {
+		return Mandatory
+	}
+	return Advisory
+}
+
+// Text returns the note's title, and what it says below it, without generated
+// blocks. The text is "" for a page that says nothing of its own, such as a
+// scaffold: that is a file in the store, but no memory.
+func (n *Note) Text() (title, text string) {
+	title, text = markdown.CutTitle(markdown.WithoutDerived(n.Body))
+	if tags := n.Front.List("tags"); slices.Contains(tags, "docmancer-scaffold") || slices.Contains(tags, "self-description") {
+		return title, ""
+	}
+	if strings.TrimSpace(text) == "" {
+		text = title // a heading alone can say it all
+	} else if markdown.IsBlank(text) {
+		return title, ""
+	}
+	if title == "" {
+		title = cmp.Or(n.Front.Get("title"), markdown.Title(text), strings.TrimSuffix(path.Base(n.Path), path.Ext(n.Path)))
+	}
+	return title, strings.TrimSpace(text)
+}
+
+// SetText replaces the note's body.
+func (n *Note) SetText(title, text string) {
+	n.Body = "# " + strings.Join(strings.Fields(title), " ") + "\n"
+	if text != "" {
+		n.Body += "\n" + text + "\n"
+	}
+}
