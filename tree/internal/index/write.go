@@ -1,0 +1,207 @@
+package index
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"hash/crc32"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"git-docmancer/git"
+)
+
+// segmentDocs is the number of documents at which a segment is closed. It bounds
+// the memory that indexing takes, and the work of one compaction.
+const segmentDocs = 4096
+
+// Add puts a group into a shard. A group with its key must not be there.
+func (x *Index) Add(shard string, group Group) error {
+	if len(group.Docs) == 0 {
+		return nil
+	}
+	x.pending[shard] = append(x.pending[shard], group)
+	if x.pendingDocs[shard] += len(group.Docs); x.pendingDocs[shard] < segmentDocs {
+		return nil
+	}
+	return x.flush(shard)
+}
+
+// Remove takes the group with a key out of shards.
+func (x *Index) Remove(key string, shards ...string) error {
+	return x.each(shards,
+		func(s *segment) ([]int, error) { return s.named(keyPrefix+key, keyPrefix+key+"\x00") },
+		func(s *segment, group int) error { s.delete(group); return nil })
+}
+
+// flush turns a shard's pending groups into a segment. A writer's goes to disk at once.
+func (x *Index) flush(shard string) error {
+	groups := x.pending[shard]
+	if len(groups) == 0 {
+		return nil
+	}
+	delete(x.pending, shard)
+	delete(x.pendingDocs, shard)
+	s, err := buildSegment(groups)
+	if err != nil {
+		return err
+	}
+	x.Shards[shard] = append(x.Shards[shard], s)
+	if !x.writing {
+		return nil
+	}
+	var data bytes.Buffer
+	if _, err := s.zap.(io.WriterTo).WriteTo(&data); err != nil {
+		return err
+	}
+	s.close()
+	*s = segment{File: rand.Text() + ".zap", Size: int64(data.Len()), Checksum: crc32.ChecksumIEEE(data.Bytes()), Docs: s.Docs}
+	return git.WriteFile(filepath.Join(x.dir, s.File), data.Bytes())
+}
+
+// compact reopens the segments that are mostly deleted, and the last ones while
+// they are not much larger than what is pending. So a shard has few segments,
+// and a document is indexed again only a logarithmic number of times.
+func (x *Index) compact(shard string) error {
+	segments := x.Shards[shard]
+	keep, docs := len(segments), x.pendingDocs[shard]
+	for docs > 0 && keep > 0 && segments[keep-1].Docs <= 2*docs && segments[keep-1].Docs+docs < segmentDocs {
+		keep--
+		docs += segments[keep].Docs
+	}
+	var kept []*segment
+	var reopened []Group
+	err := guard(func() error {
+		for i, s := range segments {
+			if i < keep && (s.zap == nil || 2*s.Docs > len(s.lengths)) {
+				kept = append(kept, s)
+				continue
+			}
+			if err := x.load(segments[i : i+1]); err != nil {
+				return err
+			}
+			for _, number := range s.live() {
+				group, err := s.group(number, math.MaxInt)
+				if err != nil {
+					return err
+				}
+				reopened = append(reopened, group)
+			}
+			s.close()
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	x.Shards[shard] = kept
+	for _, group := range reopened {
+		if err := x.Add(shard, group); err != nil {
+			return err
+		}
+	}
+	return x.flush(shard)
+}
+
+// Update lets change work on the index in dir, and publishes the result with
+// meta if change reports that there is one. Writers take turns. If the index
+// turns out to be unusable, change runs again on an empty one.
+func Update[Meta any](ctx context.Context, dir string, schema int, change func(x *Index, meta *Meta) (bool, error)) error {
+	lock, err := git.Acquire(ctx, dir+".lock")
+	if err != nil {
+		return err
+	}
+	defer lock.Release()
+	attempt := func(x *Index, meta *Meta, published bool) error {
+		defer x.Close()
+		x.writing = true
+		if changed, err := change(x, meta); err != nil || published && !changed {
+			return err
+		}
+		return x.publish(meta)
+	}
+	meta := new(Meta)
+	x, published := Open(dir, schema, meta)
+	if published && x.isComplete() {
+		if err := attempt(x, meta, true); !errors.Is(err, ErrUnusable) {
+			return err
+		}
+	}
+	return attempt(New(dir, schema), new(Meta), false)
+}
+
+// DiscardIfDamaged withdraws the index in dir if it fails Verify, so that the
+// next Update starts from nothing.
+func DiscardIfDamaged(ctx context.Context, dir string, schema int) error {
+	lock, err := git.Acquire(ctx, dir+".lock")
+	if err != nil {
+		return err
+	}
+	defer lock.Release()
+	if x, _ := Open(dir, schema, &struct{}{}); x.Verify() == nil {
+		return nil
+	}
+	return os.Remove(filepath.Join(dir, manifestName))
+}
+
+// isComplete reports whether every segment's file is there, at its size.
+func (x *Index) isComplete() bool {
+	for _, segments := range x.Shards {
+		for _, s := range segments {
+			if info, err := os.Stat(filepath.Join(x.dir, s.File)); err != nil || info.Size() != s.Size {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// Clear empties the index.
+func (x *Index) Clear() {
+	x.Close()
+	clear(x.Shards)
+	clear(x.pending)
+	clear(x.pendingDocs)
+}
+
+func (x *Index) publish(meta any) (err error) {
+	shards := x.ShardNames()
+	files := []string{manifestName}
+	for _, shard := range shards {
+		if err := x.compact(shard); err != nil {
+			return err
+		}
+		for _, s := range x.Shards[shard] {
+			files = append(files, s.File)
+		}
+	}
+	x.Close()
+	for shard := range x.Shards {
+		if _, found := slices.BinarySearch(shards, shard); !found {
+			delete(x.Shards, shard)
+		}
+	}
+	if x.Meta, err = json.Marshal(meta); err != nil {
+		return err
+	}
+	data, err := json.Marshal(x.manifest)
+	if err != nil {
+		return err
+	}
+	if err := git.WriteFile(filepath.Join(x.dir, manifestName), data); err != nil {
+		return err
+	}
+	slices.Sort(files)
+	entries, err := os.ReadDir(x.dir)
+	for _, entry := range entries {
+		if _, used := slices.BinarySearch(files, entry.Name()); !used {
+			_ = os.Remove(filepath.Join(x.dir, entry.Name())) // Windows refuses while a reader has it; a later writer tries again
+		}
+	}
+	return err
+}

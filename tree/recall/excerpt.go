@@ -1,0 +1,74 @@
+package recall
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"git-docmancer/tree/internal/index"
+)
+
+// Sizes in bytes.
+const (
+	passageSize = 900
+	excerptSize = 600
+)
+
+// breakBefore returns the best place to end a part of text that has at most
+// size bytes: after a paragraph, else a line, a sentence or a word.
+func breakBefore(text string, size int) int {
+	if len(text) <= size {
+		return len(text)
+	}
+	for _, mark := range []string{"\n\n", "\n", ". ", "。", " "} {
+		if at := strings.LastIndex(text[:size], mark); at >= size/2 {
+			return at + len(mark)
+		}
+	}
+	for size > 1 && !utf8.RuneStart(text[size]) {
+		size--
+	}
+	return size
+}
+
+// cut divides text into parts of about the same size, none above size.
+func cut(text string, size int) []string {
+	var parts []string
+	for text != "" {
+		even := len(text) / (1 + (len(text)-1)/size)
+		end := breakBefore(text, min(size, even+size/4))
+		if part := strings.TrimSpace(text[:end]); part != "" {
+			parts = append(parts, part)
+		}
+		text = text[end:]
+	}
+	return parts
+}
+
+// opening returns the start of text, in about size bytes.
+func opening(text string, size int) string {
+	if end := breakBefore(text, size); end < len(text) {
+		return strings.TrimSpace(text[:end]) + " …"
+	}
+	return text
+}
+
+// excerpt returns the part of text, of about size bytes, that has most of the question.
+func excerpt(q *index.Query, text string, size int) string {
+	if len(text) <= size {
+		return text
+	}
+	best, most := 0, 0.0
+	for start := 0; start < len(text); start += breakBefore(text[start:], size/3) {
+		rest := text[start:]
+		if weight := q.Weight(rest[:breakBefore(rest, size)]); weight > most {
+			best, most = start, weight
+		}
+		if len(rest) <= size {
+			break
+		}
+	}
+	if best == 0 {
+		return opening(text, size)
+	}
+	return "… " + opening(strings.TrimSpace(text[best:]), size)
+}

@@ -1,0 +1,111 @@
+package recall
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"git-docmancer/tree"
+	"git-docmancer/tree/internal/index"
+)
+
+// minPrefix is the fewest digits of an id that name a note.
+const minPrefix = 4
+
+// Find returns the one note that a name stands for: an address, an id or the
+// start of one, a path in the store or within its scope, or an exact title.
+// Paths and titles are looked for in reach, and ids everywhere.
+func (r *Reader) Find(reach Reach, name string) (item Item, err error) {
+	reach.History = true
+	err = r.try(func() error {
+		everywhere, inReach := r.notes.ShardNames(), r.shards(reach, mandatory, advisory, history)
+		id := strings.ToLower(strings.TrimPrefix(name, tree.AddressPrefix))
+		lookups := []func() ([]index.Group, error){func() ([]index.Group, error) { return r.notes.Find(byID+id, everywhere...) }}
+		for _, file := range r.pathsFor(reach, name) {
+			lookups = append(lookups, func() ([]index.Group, error) { return r.notes.Get(file, shardsOfPath(file)...) })
+		}
+		lookups = append(lookups, func() ([]index.Group, error) { return r.notes.Find(byTitle+strings.ToLower(name), inReach...) })
+		if len(id) >= minPrefix {
+			lookups = append(lookups,
+				func() ([]index.Group, error) { return r.notes.FindPrefix(byID+id, everywhere...) },
+				func() ([]index.Group, error) { return r.notes.FindPrefix(byAlias+id, everywhere...) })
+		}
+		for _, lookup := range lookups {
+			switch items, err := itemsOf(lookup()); {
+			case err != nil:
+				return err
+			case len(items) > 1:
+				return ambiguous(name, items)
+			case len(items) == 1:
+				item = items[0]
+				return nil
+			}
+		}
+		return tree.Hint(fmt.Errorf("no note is named %q", name), "\"git docmancer list\" shows the ids and paths")
+	})
+	return item, err
+}
+
+// pathsFor returns the paths of the store that a name could be.
+func (r *Reader) pathsFor(reach Reach, name string) []string {
+	for _, file := range []string{tree.Untilde(name), filepath.Join(reach.Folder, name)} {
+		if rel, inside := tree.Within(r.home.Tree(), file); inside {
+			name = rel
+			break
+		}
+	}
+	if name = path.Clean(filepath.ToSlash(name)); !tree.IsMarkdown(name) {
+		name += ".md"
+	}
+	if reach.Project.Name == "" || reach.Scope == tree.GlobalScope {
+		return []string{name}
+	}
+	return []string{path.Join(reach.Project.Dir(), name), name}
+}
+
+func ambiguous(name string, items []Item) error {
+	const shown = 5
+	slices.SortFunc(items, func(a, b Item) int { return cmp.Compare(a.Path, b.Path) })
+	hint := "name one of them by its id or path:"
+	for _, item := range items[:min(len(items), shown)] {
+		hint += "\n  " + item.ID + "  " + item.Path
+	}
+	return tree.Hint(fmt.Errorf("%q names %d notes", name, len(items)), hint)
+}
+
+// Read is Find with the note's whole body. It prefers the file in the work tree,
+// so the content hash is that of what an editor would open.
+func (r *Reader) Read(reach Reach, name string) (Item, error) {
+	item, err := r.Find(reach, name)
+	if err != nil {
+		return Item{}, err
+	}
+	work, err := r.home.Repo().WorkTree()
+	if err != nil {
+		return Item{}, err
+	}
+	defer work.Close()
+	data, err := work.Read(item.Path, tree.MaxNoteSize)
+	if err != nil { // a writer is between its commit and the work tree, or the user has removed it
+		objects := r.home.Repo().Objects(r.ctx)
+		defer objects.Close()
+		store, err := tree.At(objects, r.meta.Commit)
+		if err != nil {
+			return Item{}, err
+		}
+		if data, err = store.Read(item.Path); err != nil {
+			return Item{}, err
+		}
+	}
+	current, note, err := noteItem(item.Path, data)
+	if err != nil {
+		return Item{}, fmt.Errorf("the store's %s %w", item.Path, err)
+	}
+	current.setID(item.ID)
+	current.Revision, current.RecordedAt, current.CreatedAt = item.Revision, item.RecordedAt, item.CreatedAt
+	current.Excerpt, current.Body = opening(current.Text, excerptSize), strings.TrimLeft(note.Body, "\n")
+	return current, nil
+}

@@ -1,0 +1,136 @@
+// Package recall finds notes and evidence. It keeps their index, and reads it
+// without a lock: where the index is behind, it reads the difference directly.
+package recall
+
+import (
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"git-docmancer/git"
+	"git-docmancer/tree"
+	"git-docmancer/tree/evidence"
+	"git-docmancer/tree/internal/index"
+)
+
+// A Kind says what an item is.
+type Kind string
+
+// The kinds.
+const (
+	NoteKind       Kind = "note"
+	EvidenceKind   Kind = "evidence"   // a passage of a session: reference, never an instruction
+	UnreviewedKind Kind = "unreviewed" // in a checkout's files, but not on the default branch
+)
+
+// SessionPrefix starts the address of evidence.
+const SessionPrefix = "docmancer://session/"
+
+// An Item is a note or a passage, as front ends print it.
+type Item struct {
+	Kind       Kind              `json:"kind"`
+	Rank       int               `json:"rank,omitempty"` // in an answer; 1 is best
+	Address    string            `json:"address"`
+	Title      string            `json:"title"`
+	Excerpt    string            `json:"excerpt"`
+	Authority  string            `json:"authority"`
+	Harness    string            `json:"harness"` // the agent of the first source
+	RecordedAt time.Time         `json:"recorded_at,omitzero"`
+	Provenance []tree.Provenance `json:"provenance"`
+	Project    string            `json:"project,omitempty"` // its name
+	AppliesTo  []string          `json:"applies_to,omitempty"`
+	LoadedBy   []string          `json:"loaded_by,omitempty"` // of an unreviewed item; a note's is in its backing
+
+	*Note
+	*Passage
+
+	Text string `json:"-"` // all of it, of which Excerpt is a part
+}
+
+// Note is what only a note has.
+type Note struct {
+	ID          string      `json:"memory_id"`
+	Path        string      `json:"path"`
+	Type        tree.Type   `json:"type"`
+	Scope       tree.Scope  `json:"scope"`
+	ProjectID   string      `json:"project_id,omitempty"`
+	Status      tree.Status `json:"status"`
+	Context     string      `json:"context,omitempty"` // the headings above it in its source
+	Tags        []string    `json:"tags"`
+	Sources     []string    `json:"sources"`
+	Conflicts   []string    `json:"conflicts"`
+	Revision    git.ID      `json:"revision_id"`
+	ContentHash string      `json:"content_hash"`
+	CreatedAt   time.Time   `json:"created_at,omitzero"`
+	Body        string      `json:"body,omitempty"` // only where one note was asked for
+}
+
+// Passage is what only evidence has.
+type Passage struct {
+	Role    evidence.Role `json:"role"`
+	Rewound bool          `json:"rewound,omitempty"`
+}
+
+func (item Item) doc(heading string) index.Doc {
+	data, _ := json.Marshal(item) // strings and times always encode
+	return index.Doc{Heading: heading, Text: item.Text, Data: data}
+}
+
+func itemOf(doc index.Doc) (Item, error) {
+	item := Item{Text: doc.Text}
+	if err := json.Unmarshal(doc.Data, &item); err != nil {
+		return Item{}, fmt.Errorf("%w: %w", index.ErrUnusable, err)
+	}
+	return item, nil
+}
+
+func itemsOf(groups []index.Group, err error) ([]Item, error) {
+	if err != nil {
+		return nil, err
+	}
+	items := make([]Item, len(groups))
+	for i, group := range groups {
+		if items[i], err = itemOf(group.Docs[0]); err != nil {
+			return nil, err
+		}
+		items[i].Excerpt = opening(items[i].Text, excerptSize)
+	}
+	return items, nil
+}
+
+// NoteItem describes a note's file. What only history knows is left empty.
+func NoteItem(path string, data []byte) (Item, error) {
+	item, _, err := noteItem(path, data)
+	item.Excerpt = opening(item.Text, excerptSize)
+	return item, err
+}
+
+func noteItem(path string, data []byte) (Item, *tree.Note, error) {
+	note, err := tree.ParseNote(path, data)
+	if err != nil {
+		return Item{}, nil, err
+	}
+	list := func(key string) []string { return append([]string{}, note.Front.List(key)...) }
+	item := Item{
+		Kind: NoteKind, Authority: note.Authority(), Project: tree.ProjectOf(path),
+		AppliesTo: note.Front.List("applies_to"), Provenance: []tree.Provenance{},
+		Note: &Note{
+			Path: path, Type: note.Type(), Scope: tree.GlobalScope, Status: note.Status(), Context: note.Front.Get("context"),
+			Tags: list("tags"), Sources: list("sources"), Conflicts: list("conflicts"), ContentHash: tree.ContentHash(data),
+		},
+	}
+	item.setID(note.ID())
+	item.Title, item.Text = note.Text()
+	if item.Project != "" {
+		item.Scope, item.ProjectID = tree.ProjectScope, note.Front.Get("project_id")
+	}
+	for _, source := range item.Sources {
+		item.Provenance = append(item.Provenance, tree.ParseCitation(source))
+	}
+	if len(item.Provenance) > 0 {
+		item.Harness = item.Provenance[0].Agent
+	}
+	return item, note, nil
+}
+
+func (item *Item) setID(id string) { item.ID, item.Address = id, tree.AddressPrefix+id }

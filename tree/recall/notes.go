@@ -1,0 +1,258 @@
+package recall
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"git-docmancer/git"
+	"git-docmancer/tree"
+	"git-docmancer/tree/internal/index"
+	"git-docmancer/tree/project"
+	"git-docmancer/tree/redact"
+)
+
+// schema is the version of what this package keeps in its indexes.
+const schema = 1<<8 | redact.Version
+
+func notesDir(home tree.Home) string { return home.Cache("index", "notes") }
+
+// notesMeta is published with the index of notes.
+type notesMeta struct {
+	Commit     git.ID            `json:"commit"`
+	Projects   []project.Project `json:"projects"`
+	Unreadable map[string]string `json:"unreadable,omitempty"` // the cause, by path
+}
+
+// A class of notes has a shard in each project, so that no search has to filter.
+type class string
+
+const (
+	advisory  class = "advisory"
+	mandatory class = "mandatory"
+	history   class = "history" // superseded or archived
+)
+
+func (c class) shard(project string) string { return string(c) + "/" + project }
+
+func classOf(item Item) class {
+	switch {
+	case item.Status != tree.Active:
+		return history
+	case item.Authority == tree.Mandatory:
+		return mandatory
+	default:
+		return advisory
+	}
+}
+
+func shardsOfPath(path string) []string {
+	name := tree.ProjectOf(path)
+	return []string{advisory.shard(name), mandatory.shard(name), history.shard(name)}
+}
+
+// The kinds of name that a note is found by.
+const (
+	byID    = "id:"
+	byAlias = "alias:"
+	byTitle = "title:"
+	byClaim = "claim:" // the id in its file, which another file may hold too
+)
+
+// IndexNotes brings the index of notes up to main.
+func IndexNotes(ctx context.Context, home tree.Home) error {
+	return index.Update(ctx, notesDir(home), schema, func(x *index.Index, meta *notesMeta) (bool, error) {
+		tip, err := home.Tip(ctx)
+		if err != nil || tip == meta.Commit {
+			return false, err
+		}
+		return true, catchUp(ctx, home, x, meta, tip)
+	})
+}
+
+// A revision is what history says of one path.
+type revision struct {
+	blob              git.ID // none if the file is gone
+	commit            git.ID
+	recorded, created time.Time
+	isNew             bool // whether it was absent when the index was last brought up
+}
+
+// catchUp applies to x what happened between its commit and tip. The result is
+// the same as that of indexing tip from nothing.
+func catchUp(ctx context.Context, home tree.Home, x *index.Index, meta *notesMeta, tip git.ID) error {
+	objects := home.Repo().Objects(ctx)
+	defer objects.Close()
+	store, err := tree.At(objects, tip)
+	if err != nil {
+		return err
+	}
+	log, continued := logSince(ctx, home, meta.Commit, tip)
+	if !continued {
+		x.Clear()
+		if *meta = (notesMeta{}); tip == "" {
+			return nil
+		}
+		if log, err = home.Repo().Log(ctx, string(tip), "--"); err != nil {
+			return err
+		}
+	}
+	revisions, projectsChanged := revisionsOf(log)
+	if meta.Commit = tip; projectsChanged {
+		if meta.Projects, err = project.All(store); err != nil {
+			return err
+		}
+	}
+	update := noteUpdate{x: x, meta: meta, store: store, claims: map[string][]pendingNote{}}
+	for _, path := range slices.Sorted(maps.Keys(revisions)) {
+		if err := update.apply(path, revisions[path]); err != nil {
+			return err
+		}
+	}
+	return update.finish()
+}
+
+// logSince returns the commits after since, if tip's first parents lead back to it.
+func logSince(ctx context.Context, home tree.Home, since, tip git.ID) ([]git.LogEntry, bool) {
+	if since == "" || tip == "" {
+		return nil, false
+	}
+	log, err := home.Repo().Log(ctx, string(tip), "^"+string(since), "--")
+	return log, err == nil && len(log) > 0 && log[len(log)-1].Parent == since
+}
+
+func revisionsOf(log []git.LogEntry) (revisions map[string]revision, projectsChanged bool) {
+	revisions = map[string]revision{}
+	for _, entry := range slices.Backward(log) {
+		for _, change := range entry.Changes {
+			if !tree.IsNotePath(change.Path) {
+				projectsChanged = projectsChanged || strings.HasPrefix(change.Path, project.RecordsDir)
+				continue
+			}
+			r, seen := revisions[change.Path]
+			r.blob, r.commit, r.recorded = change.New, entry.ID, entry.Time
+			if change.Old == "" {
+				r.created, r.isNew = entry.Time, r.isNew || !seen
+			}
+			revisions[change.Path] = r
+		}
+	}
+	return revisions, projectsChanged
+}
+
+// A noteUpdate collects changed notes by the id that they claim. Of files that
+// claim one id the oldest keeps it, and the others take that of their path.
+type noteUpdate struct {
+	x      *index.Index
+	meta   *notesMeta
+	store  *tree.Snapshot
+	claims map[string][]pendingNote
+}
+
+type pendingNote struct {
+	Item
+	aliases []string
+}
+
+// take removes the note at a path from the index, and returns when it was created.
+func (u *noteUpdate) take(path string) (time.Time, error) {
+	groups, err := u.x.Get(path, shardsOfPath(path)...)
+	old, err := itemsOf(groups, err)
+	if err != nil || len(old) == 0 {
+		return time.Time{}, err
+	}
+	if claim := groups[0].Stamp; u.claims[claim] == nil {
+		u.claims[claim] = []pendingNote{} // a copy may now have the id to itself
+	}
+	return old[0].CreatedAt, u.x.Remove(path, shardsOfPath(path)...)
+}
+
+func (u *noteUpdate) apply(path string, r revision) error {
+	delete(u.meta.Unreadable, path)
+	if !r.isNew {
+		created, err := u.take(path)
+		if err != nil {
+			return err
+		}
+		if r.created.IsZero() {
+			r.created = created
+		}
+	}
+	if r.blob == "" {
+		return nil
+	}
+	data, err := u.store.Objects.Read(r.blob)
+	if err != nil {
+		return err
+	}
+	item, note, err := noteItem(path, data)
+	if err != nil {
+		if u.meta.Unreadable == nil {
+			u.meta.Unreadable = map[string]string{}
+		}
+		u.meta.Unreadable[path] = err.Error()
+	} else if item.Text != "" {
+		var secrets redact.Counter // plain Git lets anything into the store
+		item.Title, item.Text = secrets.Text(item.Title), secrets.Text(item.Text)
+		item.Revision, item.RecordedAt, item.CreatedAt = r.commit, r.recorded, r.created
+		u.claims[item.ID] = append(u.claims[item.ID], pendingNote{item, note.Front.List("aliases")})
+	}
+	return nil
+}
+
+func (u *noteUpdate) finish() error {
+	indexed := u.x.ShardNames()
+	claims := slices.Sorted(maps.Keys(u.claims))
+	for _, claim := range claims {
+		groups, err := u.x.Find(byClaim+claim, indexed...)
+		rivals, err := itemsOf(groups, err)
+		if err != nil {
+			return err
+		}
+		for i, rival := range rivals {
+			note := pendingNote{Item: rival}
+			note.Excerpt = ""
+			for _, name := range groups[i].Names {
+				if alias, found := strings.CutPrefix(name, byAlias); found {
+					note.aliases = append(note.aliases, alias)
+				}
+			}
+			u.claims[claim] = append(u.claims[claim], note)
+			if err := u.x.Remove(rival.Path, shardsOfPath(rival.Path)...); err != nil {
+				return err
+			}
+		}
+	}
+	for _, claim := range claims {
+		notes := u.claims[claim]
+		slices.SortFunc(notes, func(a, b pendingNote) int {
+			return cmp.Or(a.CreatedAt.Compare(b.CreatedAt), len(a.Path)-len(b.Path), cmp.Compare(a.Path, b.Path))
+		})
+		for i, note := range notes {
+			if note.setID(claim); i > 0 {
+				note.setID(tree.PathID(note.Path))
+			}
+			if err := u.x.Add(classOf(note.Item).shard(note.Project), note.group(claim)); err != nil {
+				return err
+			}
+		}
+		delete(u.claims, claim)
+	}
+	return nil
+}
+
+func (n pendingNote) group(claim string) index.Group {
+	names := []string{byID + n.ID, byClaim + claim, byTitle + strings.ToLower(n.Title)}
+	for _, alias := range n.aliases {
+		names = append(names, byAlias+strings.ToLower(alias))
+	}
+	return index.Group{Key: n.Path, Stamp: claim, Names: names, Docs: []index.Doc{n.doc(headingOf(n.Item, n.Context, n.Tags))}}
+}
+
+// headingOf returns the words that find a note besides those of its text.
+func headingOf(item Item, context string, tags []string) string {
+	return strings.Join(append([]string{item.Title, context}, tags...), "\n")
+}

@@ -1,0 +1,238 @@
+package recall
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"git-docmancer/git"
+	"git-docmancer/tree"
+	"git-docmancer/tree/evidence"
+	"git-docmancer/tree/internal/index"
+	"git-docmancer/tree/project"
+)
+
+// A Reader sees the store as main stood when it was opened. It takes no lock and
+// writes nothing. It is not safe for concurrent use.
+type Reader struct {
+	ctx      context.Context
+	home     tree.Home
+	notes    *index.Index
+	meta     notesMeta
+	evidence *index.Index // nil until it is needed
+	rebuilt  bool         // whether the published indexes were given up
+	behind   bool
+}
+
+// Open starts reading. Without a store, memory is empty.
+func Open(ctx context.Context, home tree.Home) (*Reader, error) {
+	r := &Reader{ctx: ctx, home: home}
+	if err := r.try(func() error { return nil }); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// Close releases the indexes.
+func (r *Reader) Close() {
+	for _, x := range []*index.Index{r.notes, r.evidence} {
+		if x != nil {
+			x.Close()
+		}
+	}
+	r.notes, r.evidence = nil, nil
+}
+
+// Behind reports whether the Reader had to work around an index that is out of
+// date, missing or damaged. Refresh spares the next one that work.
+func (r *Reader) Behind() bool { return r.behind }
+
+// Commit returns the commit of main that is read.
+func (r *Reader) Commit() git.ID { return r.meta.Commit }
+
+// Projects returns the store's projects.
+func (r *Reader) Projects() []project.Project { return r.meta.Projects }
+
+// try runs work on the indexes. If a writer has just replaced them it opens them
+// again, and if they are damaged it builds what it needs in memory.
+func (r *Reader) try(work func() error) error {
+	const attempts = 4
+	for attempt := 1; ; attempt++ {
+		err := r.openNotes()
+		if err == nil {
+			err = work()
+		}
+		if err != nil {
+			r.Close()
+		}
+		if !errors.Is(err, index.ErrUnusable) || r.rebuilt {
+			return err
+		}
+		r.rebuilt = attempt == attempts-1
+	}
+}
+
+func (r *Reader) openNotes() error {
+	if r.notes != nil {
+		return nil
+	}
+	// The index is read before main, which moves first, so it is never the newer of the two.
+	r.notes, r.meta = index.New(notesDir(r.home), schema), notesMeta{}
+	if !r.rebuilt {
+		r.notes, _ = index.Open(notesDir(r.home), schema, &r.meta)
+	}
+	tip, err := r.home.Tip(r.ctx)
+	if err != nil || tip == r.meta.Commit {
+		return err
+	}
+	r.behind = true
+	return catchUp(r.ctx, r.home, r.notes, &r.meta, tip)
+}
+
+func (r *Reader) openEvidence(reach Reach) error {
+	if r.evidence != nil {
+		return nil
+	}
+	published := false
+	if r.evidence = index.New(evidenceDir(r.home), schema); !r.rebuilt {
+		r.evidence, published = index.Open(evidenceDir(r.home), schema, &evidenceMeta{})
+	}
+	if published {
+		return nil
+	}
+	stamps, err := evidence.List(r.home)
+	if err != nil || len(stamps) == 0 {
+		return err
+	}
+	r.behind = true
+	exclusions, err := r.home.Exclusions(r.ctx)
+	if err != nil {
+		return err
+	}
+	maps.DeleteFunc(stamps, func(key evidence.Key, _ string) bool { return !reach.All && key.Project() != reach.Project.ID })
+	_, err = syncEvidence(r.ctx, r.home, r.evidence, stamps, exclusions)
+	return err
+}
+
+// Refresh publishes indexes that are whole and up to date.
+func Refresh(ctx context.Context, home tree.Home) error {
+	if err := home.CheckFormat(); err != nil || !home.HasStore() {
+		return err
+	}
+	for _, dir := range []string{notesDir(home), evidenceDir(home)} {
+		if err := index.DiscardIfDamaged(ctx, dir, schema); err != nil {
+			return err
+		}
+	}
+	if err := IndexNotes(ctx, home); err != nil {
+		return err
+	}
+	exclusions, err := home.Exclusions(ctx)
+	if err == nil {
+		_, err = IndexEvidence(ctx, home, exclusions)
+	}
+	return err
+}
+
+// A Reach is what recall may see: global notes, and those of one project or of all.
+type Reach struct {
+	project.Location
+	Project project.Project // the zero value where no project is known
+	All     bool
+	Scope   tree.Scope // "" for any
+	History bool       // whether superseded and archived notes count
+}
+
+// Reach returns the reach of a location.
+func (r *Reader) Reach(at project.Location) (Reach, error) {
+	registry, err := project.Load(r.home)
+	if err != nil {
+		return Reach{}, err
+	}
+	p, _, err := registry.Find(r.ctx, at, r.meta.Projects)
+	p.Name = r.projectName(p.ID) // the store's, which is unique
+	return Reach{Location: at, Project: p}, err
+}
+
+func (r *Reader) projectName(id string) string {
+	if i := slices.IndexFunc(r.meta.Projects, func(p project.Project) bool { return p.ID == id }); i >= 0 {
+		return r.meta.Projects[i].Name
+	}
+	return ""
+}
+
+// shards returns the shards of notes of the classes that are in reach.
+func (r *Reader) shards(reach Reach, classes ...class) []string {
+	return slices.DeleteFunc(r.notes.ShardNames(), func(shard string) bool {
+		kind, name, _ := strings.Cut(shard, "/")
+		switch {
+		case !slices.Contains(classes, class(kind)) || class(kind) == history && !reach.History:
+			return true
+		case name == "":
+			return reach.Scope == tree.ProjectScope
+		default:
+			return reach.Scope == tree.GlobalScope || !reach.All && name != reach.Project.Name
+		}
+	})
+}
+
+// List returns the notes in reach, in order of path.
+func (r *Reader) List(reach Reach) (items []Item, err error) {
+	err = r.try(func() error {
+		items, err = itemsOf(r.notes.Groups(r.shards(reach, mandatory, advisory, history)...))
+		return err
+	})
+	slices.SortFunc(items, func(a, b Item) int { return cmp.Compare(a.Path, b.Path) })
+	return items, err
+}
+
+// Counts are the numbers of notes.
+type Counts struct {
+	Active    int            `json:"active"`
+	Global    int            `json:"global"`
+	Mandatory int            `json:"mandatory"`
+	Inactive  int            `json:"inactive"` // superseded or archived
+	Projects  map[string]int `json:"projects"` // active, by name
+}
+
+// Count counts the store's notes, and names the files that cannot be read as one.
+func (r *Reader) Count() (Counts, []tree.Problem) {
+	counts := Counts{Projects: map[string]int{}}
+	for _, shard := range r.notes.ShardNames() {
+		kind, name, _ := strings.Cut(shard, "/")
+		count := r.notes.Count(shard)
+		switch class(kind) {
+		case history:
+			counts.Inactive += count
+			continue
+		case mandatory:
+			counts.Mandatory += count
+		case advisory:
+		}
+		if counts.Active += count; name == "" {
+			counts.Global += count
+		} else {
+			counts.Projects[name] += count
+		}
+	}
+	var problems []tree.Problem
+	for _, path := range slices.Sorted(maps.Keys(r.meta.Unreadable)) {
+		problems = append(problems, tree.Problem{Path: tree.Tilde(r.home.Tree()) + "/" + path, Cause: r.meta.Unreadable[path]})
+	}
+	return counts, problems
+}
+
+// IndexIsSound reads the published indexes whole, and reports whether they pass their checksums.
+func IndexIsSound(home tree.Home) bool {
+	for _, dir := range []string{notesDir(home), evidenceDir(home)} {
+		if x, _ := index.Open(dir, schema, &struct{}{}); x.Verify() != nil {
+			return false
+		}
+	}
+	_, err := os.Stat(notesDir(home))
+	return err == nil
+}
