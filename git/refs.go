@@ -42,13 +42,13 @@ func (r *Repo) Tip(ctx context.Context, ref string) (ID, error) {
 	return refs[ref], err
 }
 
-// IsAncestor reports whether ancestor is commit, or in its history.
-func (r *Repo) IsAncestor(ctx context.Context, ancestor, commit ID) (bool, error) {
-	_, err := r.Output(ctx, "merge-base", "--is-ancestor", string(ancestor), string(commit))
+// MergeBase returns the best common ancestor of two commits, or none.
+func (r *Repo) MergeBase(ctx context.Context, a, b ID) (ID, error) {
+	out, err := r.Output(ctx, "merge-base", string(a), string(b))
 	if exitedWith(err, 1) {
-		return false, nil
+		return "", nil
 	}
-	return err == nil, err
+	return ID(strings.TrimSpace(out)), err
 }
 
 // A RefUpdate moves a ref that must still be at Old. None stands for a ref that

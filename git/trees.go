@@ -21,8 +21,9 @@ type File struct {
 
 // A Change is a path whose blob differs between two trees.
 type Change struct {
-	Path     string
-	Old, New ID
+	Path string `json:"path"`
+	Old  ID     `json:"old,omitempty"`
+	New  ID     `json:"new,omitempty"`
 }
 
 // entries returns a tree's entries by name. The map is shared.
@@ -85,6 +86,16 @@ func (o *Objects) Files(root ID, dir string) ([]File, error) {
 		files[i] = File{Path: change.Path, ID: change.New}
 	}
 	return files, err
+}
+
+// Folders returns the names of the folders in dir, in order.
+func (o *Objects) Folders(root ID, dir string) ([]string, error) {
+	tree, _, err := o.find(root, dir)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := o.entries(tree)
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(entries)), func(name string) bool { return entries[name].Mode != filemode.Dir }), err
 }
 
 // Diff returns the regular files that differ between two trees. It reads only

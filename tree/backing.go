@@ -34,7 +34,7 @@ type Written struct {
 	Path    string `json:"path"`
 	File    string `json:"file"` // the start of its content hash
 	Title   string `json:"title"`
-	Text    string `json:"text"` // its fingerprint
+	Text    string `json:"text"` // its fingerprint; "" if the wording is the user's own
 	Type    Type   `json:"type"`
 	Context string `json:"context,omitempty"`
 	Moved   bool   `json:"moved,omitempty"` // whether the user chose the path

@@ -150,7 +150,7 @@ func (n *Note) Text() (title, text string) {
 // SetText replaces the note's body.
 func (n *Note) SetText(title, text string) {
 	n.Body = "# " + strings.Join(strings.Fields(title), " ") + "\n"
-	if text != "" {
+	if text != "" && text != title {
 		n.Body += "\n" + text + "\n"
 	}
 }

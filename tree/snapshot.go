@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"iter"
 
 	"git-docmancer/git"
 	"git-docmancer/tree/markdown"
@@ -63,6 +64,29 @@ func (s *Snapshot) Read(path string) ([]byte, error) {
 
 // Files lists the files below a folder.
 func (s *Snapshot) Files(dir string) ([]git.File, error) { return s.Objects.Files(s.Root, dir) }
+
+// Notes yields the notes below a folder whose paths are wanted, or all for nil.
+// Files that are no text are passed over.
+func (s *Snapshot) Notes(dir string, wanted func(path string) bool) iter.Seq2[*Note, error] {
+	return func(yield func(*Note, error) bool) {
+		files, err := s.Files(dir)
+		for _, file := range files {
+			if err != nil || !IsNotePath(file.Path) || wanted != nil && !wanted(file.Path) {
+				continue
+			}
+			var data []byte
+			if data, err = s.Objects.Read(file.ID); err != nil {
+				break
+			}
+			if note, notText := ParseNote(file.Path, data); notText == nil && !yield(note, nil) {
+				return
+			}
+		}
+		if err != nil {
+			yield(nil, err)
+		}
+	}
+}
 
 // Records decodes the JSON files below a folder of the store.
 func Records[T any](s *Snapshot, dir string) ([]T, error) {

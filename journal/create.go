@@ -1,0 +1,85 @@
+package journal
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"strconv"
+
+	"git-docmancer/git"
+	"git-docmancer/tree"
+)
+
+const readme = `# Memory
+
+What your coding agents know, kept by ` + "`git docmancer`" + `. Each note is a Markdown file.
+
+| Folder | Holds |
+|---|---|
+| profile/ | Who you are |
+| principles/ | How you work |
+| shared/ | What else holds in every project |
+| projects/NAME/ | One project's decisions, constraints, workflows and lessons |
+
+Edit, move or delete any note, with or without a commit. Your change outlasts every harvest.
+` + "`git log -p --first-parent`" + ` shows how this memory came to be.
+`
+
+// create makes the repository, around whatever files are there.
+func create(ctx context.Context, home tree.Home) error {
+	return git.Init(ctx, home.Tree(), "main",
+		map[string]string{"core.autocrlf": "false", "core.fsync": "all", "diff.orderFile": ".git/info/order"},
+		map[string]string{
+			"info/attributes": "* -text\n",       // files are committed byte for byte
+			"info/order":      "[!.]*\n",         // diffs show notes before bookkeeping
+			"info/exclude":    ".DS_Store\n*~\n", // never the user's work
+		})
+}
+
+// adopt makes the first commits: the files that were found, as they are, and
+// then what every store has. A repository that the user made gets the latter.
+func (tx *Tx) adopt() error {
+	if tx.base == "" && tx.work != nil {
+		var found []string
+		err := fs.WalkDir(os.DirFS(tx.store.Home.Tree()), ".", func(path string, entry fs.DirEntry, err error) error {
+			if path == ".git" {
+				return fs.SkipDir
+			}
+			if err == nil && !entry.IsDir() {
+				found = append(found, path)
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		changes, err := tx.stageFiles(found)
+		if err != nil {
+			return err
+		}
+		if err := tx.Commit(tx.User(), message("adopt", "Adopt "+Count(len(changes), "file")+" as found"), ""); err != nil {
+			return err
+		}
+	}
+	if version, err := tx.main.Read(tree.VersionPath); version != nil || err != nil {
+		return err
+	}
+	tx.Put(tree.VersionPath, []byte(strconv.Itoa(tree.FormatVersion)+"\n"))
+	if err := tx.scaffold("README.md", readme); err != nil {
+		return err
+	}
+	return tx.Commit(Program, message("init", "Create the store"), "")
+}
+
+// scaffold puts a page into the next commit, unless one is there or in the work tree.
+func (tx *Tx) scaffold(path, text string) error {
+	blob, err := tx.main.Objects.Lookup(tx.main.Root, path)
+	if blob == "" && err == nil && (tx.work == nil || tx.work.Holds(path, "")) {
+		tx.Put(path, []byte(text))
+	}
+	return err
+}
+
+func message(action, subject string, trailers ...git.Trailer) git.Message {
+	return git.Message{Subject: subject, Trailers: append([]git.Trailer{{Key: ActionTrailer, Value: action}}, trailers...)}
+}

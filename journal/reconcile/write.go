@@ -1,0 +1,174 @@
+package reconcile
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"git-docmancer/tree"
+)
+
+// write puts the changed notes and their backing into the next commit.
+func (m *merge) write() error {
+	for i := 0; i < len(m.changed); i++ { // removing a note changes those that name it
+		if e := m.changed[i]; len(e.Backers) == 0 && e.note != nil && !e.Touched {
+			if err := m.remove(e); err != nil {
+				return err
+			}
+		}
+	}
+	furnished := map[*ledger]bool{}
+	for _, e := range m.changed {
+		if e.note != nil {
+			if err := m.writeNote(e); err != nil {
+				return err
+			}
+		}
+		if e.note != nil && !furnished[e.ledger] {
+			if err := m.tx.Furnish(e.ledger.project); err != nil {
+				return err
+			}
+			furnished[e.ledger] = true
+		}
+		record := tree.BackingPath(e.ledger.project.ID, e.Note)
+		if len(e.Backers) == 0 {
+			m.tx.Delete(record)
+			continue
+		}
+		if !slices.ContainsFunc(e.Backers, func(backer tree.Backer) bool { return backer.ID == e.Shown }) {
+			e.Shown = e.Backers[0].ID
+		}
+		m.tx.Put(record, tree.Record(e.Backing))
+	}
+	return nil
+}
+
+// remove deletes a note that went with its last statement. If that statement
+// lives on in another note, the id does too.
+func (m *merge) remove(e *entry) error {
+	note := e.note
+	e.note = nil
+	m.tx.Delete(note.Path)
+	m.count(&m.result.Removed, "Removed", note)
+	if e.heir != nil && e.heir.note != nil {
+		front := &e.heir.note.Front
+		front.SetList("aliases", slices.Concat(front.List("aliases"), []string{e.Note}, note.Front.List("aliases")))
+	}
+	for _, id := range note.Front.List("conflicts") {
+		if other := e.ledger.byNote[id]; other != nil {
+			if err := m.open(other); err != nil {
+				return err
+			}
+			if other.note != nil {
+				other.note.Front.SetList("conflicts", slices.DeleteFunc(other.note.Front.List("conflicts"), func(id string) bool { return id == e.Note }))
+			}
+		}
+	}
+	return nil
+}
+
+func (m *merge) count(counter *int, verb string, note *tree.Note) {
+	title, _ := note.Text()
+	*counter++
+	m.body = append(m.body, verb+": "+title)
+}
+
+// writeNote merges the statements into the note key by key. A key that the user
+// has set to something of their own keeps that.
+func (m *merge) writeNote(e *entry) error {
+	note, body, place := e.note, e.note.Body, e.note.Path
+	if e.wording != nil && !e.userWorded {
+		if err := m.reword(e, *e.wording); err != nil {
+			return err
+		}
+	}
+	before, now := summarize(e.earlier), summarize(e.Backers)
+	sources := slices.DeleteFunc(note.Front.List("sources"), func(source string) bool {
+		return slices.Contains(before.sources, source) && !slices.Contains(now.sources, source)
+	})
+	if sources = union(sources, now.sources); !slices.Equal(sources, note.Front.List("sources")) {
+		note.Front.SetList("sources", sources)
+	}
+	if len(e.Backers) > 0 && e.Written.Text != "" {
+		if slices.Equal(note.Front.List("applies_to"), before.appliesTo) {
+			note.Front.SetList("applies_to", now.appliesTo)
+		}
+		if note.Status() == before.status {
+			note.Front.Set("status", string(now.status))
+		}
+	}
+	e.Written.Path, e.Written.File = note.Path, fileDigest(note)
+	switch {
+	case note.String() == e.found && note.Path == place:
+		return nil
+	case e.found == "":
+		m.count(&m.result.New, "New", note)
+	case note.Body == body && len(e.Backers) > len(e.earlier):
+		m.count(&m.result.Confirmed, "Confirmed", note)
+	default:
+		m.count(&m.result.Changed, "Changed", note)
+	}
+	m.tx.Put(note.Path, note.Bytes())
+	return nil
+}
+
+// reword gives the note a statement's wording, and files it by its title and type.
+func (m *merge) reword(e *entry, s tree.Statement) error {
+	note, was := e.note, e.Written
+	title, _ := note.Text()
+	if title == was.Title {
+		title = s.Title
+	}
+	note.SetText(title, s.Text)
+	context := strings.Join(s.Section, " > ")
+	if note.Type() == was.Type {
+		note.Front.Set("type", string(s.Type))
+	}
+	if note.Front.Get("context") == was.Context {
+		note.Front.Set("context", context)
+	}
+	_, text := note.Text()
+	e.Written.Title, e.Written.Text, e.Written.Type, e.Written.Context = s.Title, tree.Fingerprint(text), s.Type, context
+
+	dir := tree.Folder(e.ledger.project.Name, note.Type(), s.Personal)
+	if was.Moved || path.Dir(note.Path) == dir && (title != s.Title || tree.Slug(title) == tree.Slug(was.Title)) {
+		return nil
+	}
+	if note.Path != "" {
+		m.tx.Delete(note.Path)
+	}
+	var err error
+	note.Path, err = m.tx.FreePath(dir, title, e.Note)
+	return err
+}
+
+// A summary is what a note's statements say together.
+type summary struct {
+	sources   []string
+	appliesTo []string // none if any statement applies everywhere
+	status    tree.Status
+}
+
+func summarize(backers []tree.Backer) summary {
+	all := summary{status: tree.Active}
+	for _, backer := range backers {
+		all.sources, all.appliesTo = union(all.sources, []string{backer.Source}), union(all.appliesTo, backer.AppliesTo)
+	}
+	if slices.ContainsFunc(backers, func(backer tree.Backer) bool { return len(backer.AppliesTo) == 0 }) {
+		all.appliesTo = nil
+	}
+	if len(backers) > 0 && !slices.ContainsFunc(backers, func(backer tree.Backer) bool { return cmp.Or(backer.Status, tree.Active) == tree.Active }) {
+		all.status = backers[0].Status
+	}
+	return all
+}
+
+func union(list, more []string) []string {
+	for _, item := range more {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}

@@ -1,0 +1,131 @@
+package journal
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"git-docmancer/git"
+	"git-docmancer/tree"
+)
+
+// An Event is an entry of the journal: a commit on main, with the notes it changed.
+type Event struct {
+	Time      time.Time `json:"timestamp"`
+	Operation string    `json:"operation"` // its Docmancer-Action, or "commit" for plain Git
+	Revision  git.ID    `json:"revision_id"`
+	Subject   string    `json:"subject"`
+	Author    string    `json:"author"`
+	Agent     string    `json:"agent,omitempty"`
+	Session   string    `json:"session,omitempty"`
+
+	NoteRef              // of the only change, if there is just one
+	Changes []NoteChange `json:"changes"`
+}
+
+// A NoteRef says which note changed, and where it was before and after.
+type NoteRef struct {
+	ID     string `json:"file_id,omitempty"`
+	Before string `json:"before_path,omitempty"`
+	After  string `json:"after_path,omitempty"`
+}
+
+// A NoteChange is what an event did to one note.
+type NoteChange struct {
+	Operation string `json:"operation"` // create, edit, move or delete
+	Title     string `json:"title"`
+	NoteRef
+}
+
+// A Filter chooses events.
+type Filter struct {
+	Reaches   func(path string) bool // whether a note's changes count
+	Note      string                 // the start of a note's id
+	Operation string                 // of the event, or of one of its changes
+	Limit     int
+}
+
+// Timeline returns the events that changed notes, newest first.
+func Timeline(ctx context.Context, home tree.Home, filter Filter) ([]Event, error) {
+	store, err := home.Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer store.Objects.Close()
+	events := []Event{}
+	for from, page := store.Commit, 64; from != ""; page *= 2 {
+		log, err := home.Repo().Log(ctx, "--max-count="+strconv.Itoa(page), string(from), "--")
+		if err != nil || len(log) == 0 {
+			return events, err
+		}
+		for _, entry := range log {
+			event, err := filter.event(store.Objects, entry)
+			if err != nil {
+				return nil, err
+			}
+			if len(event.Changes) > 0 {
+				if events = append(events, event); len(events) == filter.Limit {
+					return events, nil
+				}
+			}
+			from = entry.Parent
+		}
+	}
+	return events, nil
+}
+
+// event describes a commit, with only the changes that the filter admits.
+func (f Filter) event(objects *git.Objects, entry git.LogEntry) (Event, error) {
+	event := Event{
+		Time: entry.Time, Operation: cmp.Or(entry.Trailer(ActionTrailer), "commit"), Revision: entry.ID, Subject: entry.Subject,
+		Author: entry.Author, Agent: entry.Trailer(AgentTrailer), Session: entry.Trailer(SessionTrailer),
+	}
+	changes, err := noteChanges(objects, slices.DeleteFunc(entry.Changes, func(change git.Change) bool {
+		return !tree.IsNotePath(change.Path) || !f.Reaches(change.Path)
+	}))
+	event.Changes = slices.DeleteFunc(changes, func(change NoteChange) bool {
+		return !strings.HasPrefix(change.ID, f.Note) || f.Operation != "" && f.Operation != event.Operation && f.Operation != change.Operation
+	})
+	if len(event.Changes) == 1 {
+		event.NoteRef = event.Changes[0].NoteRef
+	}
+	return event, err
+}
+
+// noteChanges reads changed files as notes. One id that goes and comes is a move.
+func noteChanges(objects *git.Objects, files []git.Change) ([]NoteChange, error) {
+	var changes []NoteChange
+	byID := map[string]int{}
+	for _, file := range files {
+		data, err := objects.Read(cmp.Or(file.New, file.Old))
+		if err != nil {
+			return nil, err
+		}
+		note, err := tree.ParseNote(file.Path, data)
+		if err != nil {
+			continue
+		}
+		title, text := note.Text()
+		if text == "" {
+			continue
+		}
+		change := NoteChange{"edit", title, NoteRef{note.ID(), file.Path, file.Path}}
+		if file.Old == "" {
+			change.Operation, change.Before = "create", ""
+		} else if file.New == "" {
+			change.Operation, change.After = "delete", ""
+		}
+		switch at, seen := byID[change.ID]; {
+		case seen && changes[at].After == "" && change.Before == "":
+			changes[at].Operation, changes[at].After, changes[at].Title = "move", change.After, title
+		case seen && changes[at].Before == "" && change.After == "":
+			changes[at].Operation, changes[at].Before = "move", change.Before
+		default:
+			byID[change.ID], changes = len(changes), append(changes, change)
+		}
+	}
+	return changes, nil
+}
