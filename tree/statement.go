@@ -15,6 +15,7 @@ type Source struct {
 	Path       string      `json:"path"`                 // relative to the project, else absolute or below "~"
 	Project    string      `json:"project_id,omitempty"` // the project that Path is relative to, or that loads it
 	LoadedBy   []string    `json:"loaded_by,omitempty"`  // the agents that read it by themselves
+	Via        string      `json:"via,omitempty"`        // the Path of the source that imports it, if nothing else names it
 	Statements []Statement `json:"-"`
 }
 

@@ -45,6 +45,14 @@ type Tokens struct {
 	CacheWrite int64 `json:"cache_write,omitempty"`
 }
 
+// Add adds other to the totals.
+func (t *Tokens) Add(other Tokens) {
+	t.Input += other.Input
+	t.Output += other.Output
+	t.CacheRead += other.CacheRead
+	t.CacheWrite += other.CacheWrite
+}
+
 // A Position says how far the source has been read, and by what.
 type Position struct {
 	Path     string            `json:"path"`
