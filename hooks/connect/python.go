@@ -1,0 +1,105 @@
+package connect
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"git-docmancer/hooks/connect/internal/draft"
+	"git-docmancer/hooks/connect/internal/jsonedit"
+)
+
+// leftovers returns what the Python docmancer may have installed in place of a
+// part. They can only be removed.
+func (t target) leftovers(part Part) []entry {
+	var all []entry
+	switch part {
+	case Recall, Capture:
+		if t.hooks != nil {
+			all = append(all, entry{path: t.hooks.path, remove: func(f *draft.File) error {
+				return editJSON(f, func(doc *jsonedit.Doc) error {
+					return t.hooks.deleteHandlers(doc, func(command string) bool { return pythonHook(command) == part })
+				})
+			}})
+		}
+	case Skill:
+		for _, dir := range append(slices.Clone(t.skills), t.pythonSkills) {
+			for _, name := range []string{"docmancer", "docmancer-memory"} {
+				if dir != "" {
+					all = append(all, entry{path: filepath.Join(dir, name, "SKILL.md"), remove: removePythonSkill})
+				}
+			}
+		}
+		if t.pythonBlock != "" {
+			all = append(all, entry{path: t.pythonBlock, remove: removePythonBlock})
+		}
+	case MCP:
+		for _, file := range t.servers {
+			all = append(all, entry{path: file.path, remove: func(f *draft.File) error { return removePythonServer(f, file.key) }})
+		}
+	}
+	return all
+}
+
+// pythonHook returns the part that a command of the Python docmancer stands for, or "".
+func pythonHook(command string) Part {
+	words := strings.Fields(strings.NewReplacer("'", "", `"`, "", `\`, "/").Replace(command))
+	program := slices.IndexFunc(words, func(word string) bool {
+		return strings.TrimSuffix(word[strings.LastIndexByte(word, '/')+1:], ".exe") == "docmancer"
+	})
+	if program < 0 || program > 0 && filepath.Base(words[program-1]) == "git" {
+		return ""
+	}
+	switch arguments := words[program+1:]; {
+	case slices.Contains(arguments, "session-baseline"), slices.Contains(arguments, "hook-context"):
+		return Recall
+	case slices.Contains(arguments, "capture"), slices.Contains(arguments, "capture-hook"):
+		return Capture
+	}
+	return ""
+}
+
+func isPythonSkill(text string) bool {
+	return strings.Contains(text, "\nname: docmancer") && strings.Contains(text, "\nExecutable: `")
+}
+
+func removePythonSkill(f *draft.File) error {
+	if isPythonSkill(f.Text) {
+		f.Content = draft.Content{}
+	}
+	return nil
+}
+
+// removePythonBlock takes the block out of an instruction file, with the blank
+// line that was put before it. A file that held nothing else goes.
+func removePythonBlock(f *draft.File) error {
+	before, rest, _ := strings.Cut(f.Text, "<!-- docmancer:start -->")
+	_, after, found := strings.Cut(rest, "<!-- docmancer:end -->")
+	if !found {
+		return nil
+	}
+	if shorter := strings.TrimSuffix(strings.TrimSuffix(before, "\n"), "\r"); strings.HasSuffix(shorter, "\n") {
+		before = shorter
+	}
+	f.Text = before + strings.TrimPrefix(strings.TrimPrefix(after, "\r"), "\n")
+	if strings.TrimSpace(f.Text) == "" && !f.IsLink() {
+		f.Content = draft.Content{}
+	}
+	return nil
+}
+
+func isPythonServer(found any) bool {
+	line := strings.Join(commandLine(found), " ")
+	return strings.Contains(line, "docmancer-mcp") || strings.Contains(line, "docmancer.mcp.server") || strings.HasSuffix(line, "docmancer mcp serve")
+}
+
+func removePythonServer(f *draft.File, key string) error {
+	const heading = "# docmancer-mcp (managed by docmancer mcp install)"
+	f.Text = strings.NewReplacer(heading+"\r\n", "", heading+"\n", "").Replace(f.Text)
+	return editSettings(f, func(doc document) error {
+		if !isPythonServer(doc.Get(key, ServerName)) {
+			return nil
+		}
+		return doc.Delete(key, ServerName)
+	})
+}
