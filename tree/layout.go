@@ -13,6 +13,7 @@ import (
 const (
 	ProjectsDir    = "projects"
 	ExclusionsPath = "shared/canonical-exclusions.md"
+	MutedDir       = ".docmancer/muted" // has an empty file for each muted note, named by its id
 )
 
 // IsMarkdown reports whether a path names a Markdown file outside hidden folders.

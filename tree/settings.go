@@ -28,22 +28,26 @@ type Settings struct {
 	Evidence      Retention
 	DefaultBranch string
 	User          git.Person // empty where Git has no identity
+	Color         string     // as Git spells it: "never", "always", "auto" or a Boolean
+
+	policies []policyRule
 }
 
 // LoadSettings reads the settings that apply in dir.
 func LoadSettings(ctx context.Context, dir string) (Settings, error) {
-	config, err := git.Guest(dir).Config(ctx, `^(docmancer\..*|user\.(name|email))$`)
+	values, err := git.Guest(dir).Config(ctx, `^(docmancer\..*|user\.(name|email)|color\.(ui|docmancer))$`)
 	if err != nil {
 		return Settings{}, err
 	}
-	get := func(key string) string {
-		if values := config[key]; len(values) > 0 {
-			return values[len(values)-1]
-		}
-		return ""
+	config := map[string]string{}
+	for key, all := range values {
+		config[key] = all[len(all)-1]
 	}
-	settings := Settings{DefaultBranch: get("docmancer.defaultbranch"), User: git.Person{Name: get("user.name"), Email: get("user.email")}}
-	switch value := get("docmancer.evidence"); strings.ToLower(value) {
+	settings := Settings{
+		DefaultBranch: config["docmancer.defaultbranch"], User: git.Person{Name: config["user.name"], Email: config["user.email"]},
+		Color: strings.ToLower(cmp.Or(config["color.docmancer"], config["color.ui"])),
+	}
+	switch value := config["docmancer.evidence"]; strings.ToLower(value) {
 	case "", "keep", "true", "on", "yes":
 		settings.Evidence = KeepEvidence
 	case "source":
@@ -51,13 +55,18 @@ func LoadSettings(ctx context.Context, dir string) (Settings, error) {
 	case "off", "false", "no":
 		settings.Evidence = NoEvidence
 	default:
-		return Settings{}, Hint(fmt.Errorf("docmancer.evidence is set to %q", value), "set it to keep, source or off with \"git config\"")
+		return Settings{}, badSetting("docmancer.evidence", value, "keep, source or off")
 	}
-	home := Untilde(cmp.Or(os.Getenv("DOCMANCER_HOME"), get("docmancer.home"), "~/.docmancer"))
+	home := Untilde(cmp.Or(os.Getenv("DOCMANCER_HOME"), config["docmancer.home"], "~/.docmancer"))
 	if !filepath.IsAbs(home) {
 		return Settings{}, Hint(fmt.Errorf("the docmancer home %q is not an absolute path", home),
 			"set HOME, or give DOCMANCER_HOME or docmancer.home an absolute path")
 	}
 	settings.Home = Home(filepath.Clean(home))
-	return settings, nil
+	settings.policies, err = parsePolicies(config)
+	return settings, err
+}
+
+func badSetting(key, value, allowed string) error {
+	return Hint(fmt.Errorf("%s is set to %q", key, value), "set it to "+allowed+" with \"git config\"")
 }

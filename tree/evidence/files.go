@@ -42,6 +42,11 @@ func (k Key) Agent() string {
 	return agent
 }
 
+// Is reports whether the key is that of an agent's session.
+func (k Key) Is(agent, id string) bool {
+	return k == (&Session{Project: k.Project(), Agent: agent, ID: id}).Key()
+}
+
 // Path returns the session's file.
 func (k Key) Path(home tree.Home) string {
 	return filepath.Join(home.Evidence(), filepath.FromSlash(string(k))+extension)

@@ -52,7 +52,7 @@ func (r *Reader) Ask(question Question) (answer Answer, err error) {
 	}
 	var binding, matches []Item
 	err = r.try(func() error {
-		if binding, err = itemsOf(r.notes.Groups(r.shards(question.Reach, mandatory)...)); err != nil {
+		if binding, err = r.itemsOf(r.notes.Groups(r.shards(question.Reach, mandatory)...)); err != nil {
 			return err
 		}
 		matches, err = r.search(q, question, keep)
@@ -128,6 +128,8 @@ func (r *Reader) search(q *index.Query, question Question, keep func(Item, Match
 		}
 		if item.Kind == EvidenceKind {
 			item.Project = r.projectName(item.Project)
+		} else if item.Note != nil {
+			item.Muted = r.meta.Muted[item.ID]
 		}
 		if keep(item, Match{hit.Amount, hit.Share}) {
 			items = append(items, item)

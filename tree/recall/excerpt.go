@@ -44,8 +44,8 @@ func cut(text string, size int) []string {
 	return parts
 }
 
-// opening returns the start of text, in about size bytes.
-func opening(text string, size int) string {
+// Opening returns the start of text, in about size bytes.
+func Opening(text string, size int) string {
 	if end := breakBefore(text, size); end < len(text) {
 		return strings.TrimSpace(text[:end]) + " …"
 	}
@@ -68,7 +68,7 @@ func excerpt(q *index.Query, text string, size int) string {
 		}
 	}
 	if best == 0 {
-		return opening(text, size)
+		return Opening(text, size)
 	}
-	return "… " + opening(strings.TrimSpace(text[best:]), size)
+	return "… " + Opening(strings.TrimSpace(text[best:]), size)
 }

@@ -34,7 +34,7 @@ func (r *Reader) Find(reach Reach, name string) (item Item, err error) {
 				func() ([]index.Group, error) { return r.notes.FindPrefix(byAlias+id, everywhere...) })
 		}
 		for _, lookup := range lookups {
-			switch items, err := itemsOf(lookup()); {
+			switch items, err := r.itemsOf(lookup()); {
 			case err != nil:
 				return err
 			case len(items) > 1:
@@ -76,6 +76,21 @@ func ambiguous(name string, items []Item) error {
 	return tree.Hint(fmt.Errorf("%q names %d notes", name, len(items)), hint)
 }
 
+// Twin returns the path of a note in reach that says text, or "".
+func (r *Reader) Twin(reach Reach, text string) (path string, err error) {
+	const candidates = 5
+	err = r.try(func() error {
+		hits, err := index.Search(index.NewQuery(text), candidates, index.Scope{Index: r.notes, Shards: r.shards(reach, mandatory, advisory)})
+		for _, hit := range slices.Backward(hits) {
+			if item, err := itemOf(hit.Doc); err == nil && tree.Fingerprint(item.Text) == tree.Fingerprint(text) {
+				path = item.Path
+			}
+		}
+		return err
+	})
+	return path, err
+}
+
 // Read is Find with the note's whole body. It prefers the file in the work tree,
 // so the content hash is that of what an editor would open.
 func (r *Reader) Read(reach Reach, name string) (Item, error) {
@@ -105,7 +120,8 @@ func (r *Reader) Read(reach Reach, name string) (Item, error) {
 		return Item{}, fmt.Errorf("the store's %s %w", item.Path, err)
 	}
 	current.setID(item.ID)
+	current.Muted = item.Muted
 	current.Revision, current.RecordedAt, current.CreatedAt = item.Revision, item.RecordedAt, item.CreatedAt
-	current.Excerpt, current.Body = opening(current.Text, excerptSize), strings.TrimLeft(note.Body, "\n")
+	current.Excerpt, current.Body = Opening(current.Text, excerptSize), strings.TrimLeft(note.Body, "\n")
 	return current, nil
 }

@@ -59,6 +59,7 @@ type Note struct {
 	Tags        []string    `json:"tags"`
 	Sources     []string    `json:"sources"`
 	Conflicts   []string    `json:"conflicts"`
+	Muted       bool        `json:"muted,omitempty"` // whether hooks leave it out
 	Revision    git.ID      `json:"revision_id"`
 	ContentHash string      `json:"content_hash"`
 	CreatedAt   time.Time   `json:"created_at,omitzero"`
@@ -69,6 +70,36 @@ type Note struct {
 type Passage struct {
 	Role    evidence.Role `json:"role"`
 	Rewound bool          `json:"rewound,omitempty"`
+}
+
+// ShortID returns the start of a note's id, or of the id of a passage's session.
+func (item Item) ShortID() string {
+	const digits = 8
+	id := ""
+	if item.Note != nil {
+		id = item.ID
+	} else if item.Passage != nil {
+		id = item.Provenance[0].Session
+	}
+	return id[:min(len(id), digits)]
+}
+
+// Labels returns the words for what sets an item apart from a current piece of advice.
+func (item Item) Labels() []string {
+	var labels []string
+	add := func(label string, applies bool) {
+		if applies {
+			labels = append(labels, label)
+		}
+	}
+	add(string(UnreviewedKind), item.Kind == UnreviewedKind)
+	if item.Note != nil {
+		add(string(item.Status), item.Status != tree.Active)
+		add(tree.Mandatory, item.Authority == tree.Mandatory && item.Status == tree.Active)
+		add("disputed", len(item.Conflicts) > 0)
+		add("muted", item.Muted)
+	}
+	return labels
 }
 
 func (item Item) doc(heading string) index.Doc {
@@ -93,7 +124,7 @@ func itemsOf(groups []index.Group, err error) ([]Item, error) {
 		if items[i], err = itemOf(group.Docs[0]); err != nil {
 			return nil, err
 		}
-		items[i].Excerpt = opening(items[i].Text, excerptSize)
+		items[i].Excerpt = Opening(items[i].Text, excerptSize)
 	}
 	return items, nil
 }
@@ -101,7 +132,7 @@ func itemsOf(groups []index.Group, err error) ([]Item, error) {
 // NoteItem describes a note's file. What only history knows is left empty.
 func NoteItem(path string, data []byte) (Item, error) {
 	item, _, err := noteItem(path, data)
-	item.Excerpt = opening(item.Text, excerptSize)
+	item.Excerpt = Opening(item.Text, excerptSize)
 	return item, err
 }
 

@@ -24,6 +24,7 @@ func notesDir(home tree.Home) string { return home.Cache("index", "notes") }
 type notesMeta struct {
 	Commit     git.ID            `json:"commit"`
 	Projects   []project.Project `json:"projects"`
+	Muted      map[string]bool   `json:"muted,omitempty"`      // by id
 	Unreadable map[string]string `json:"unreadable,omitempty"` // the cause, by path
 }
 
@@ -100,6 +101,7 @@ func catchUp(ctx context.Context, home tree.Home, x *index.Index, meta *notesMet
 			return err
 		}
 	}
+	meta.noteMutes(log)
 	revisions, projectsChanged := revisionsOf(log)
 	if meta.Commit = tip; projectsChanged {
 		if meta.Projects, err = project.All(store); err != nil {
@@ -113,6 +115,21 @@ func catchUp(ctx context.Context, home tree.Home, x *index.Index, meta *notesMet
 		}
 	}
 	return update.finish()
+}
+
+func (meta *notesMeta) noteMutes(log []git.LogEntry) {
+	if meta.Muted == nil {
+		meta.Muted = map[string]bool{}
+	}
+	for _, entry := range slices.Backward(log) {
+		for _, change := range entry.Changes {
+			if id, isMark := strings.CutPrefix(change.Path, tree.MutedDir+"/"); isMark && change.New != "" {
+				meta.Muted[id] = true
+			} else if isMark {
+				delete(meta.Muted, id)
+			}
+		}
+	}
 }
 
 // logSince returns the commits after since, if tip's first parents lead back to it.

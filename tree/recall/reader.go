@@ -26,6 +26,9 @@ type Reader struct {
 	evidence *index.Index // nil until it is needed
 	rebuilt  bool         // whether the published indexes were given up
 	behind   bool
+
+	store   *tree.Snapshot // nil until a backing is needed
+	machine string
 }
 
 // Open starts reading. Without a store, memory is empty.
@@ -44,7 +47,10 @@ func (r *Reader) Close() {
 			x.Close()
 		}
 	}
-	r.notes, r.evidence = nil, nil
+	if r.store != nil {
+		r.store.Objects.Close()
+	}
+	r.notes, r.evidence, r.store = nil, nil, nil
 }
 
 // Behind reports whether the Reader had to work around an index that is out of
@@ -180,10 +186,18 @@ func (r *Reader) shards(reach Reach, classes ...class) []string {
 	})
 }
 
+func (r *Reader) itemsOf(groups []index.Group, err error) ([]Item, error) {
+	items, err := itemsOf(groups, err)
+	for _, item := range items {
+		item.Muted = r.meta.Muted[item.ID]
+	}
+	return items, err
+}
+
 // List returns the notes in reach, in order of path.
 func (r *Reader) List(reach Reach) (items []Item, err error) {
 	err = r.try(func() error {
-		items, err = itemsOf(r.notes.Groups(r.shards(reach, mandatory, advisory, history)...))
+		items, err = r.itemsOf(r.notes.Groups(r.shards(reach, mandatory, advisory, history)...))
 		return err
 	})
 	slices.SortFunc(items, func(a, b Item) int { return cmp.Compare(a.Path, b.Path) })

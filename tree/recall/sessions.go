@@ -73,9 +73,6 @@ func syncEvidence(ctx context.Context, home tree.Home, x *index.Index, stamps ma
 			}
 			continue
 		}
-		if exclusions.Path(tree.Untilde(session.Source.Path), session.Folder) {
-			continue
-		}
 		if err := x.Add(key.Project(), index.Group{Key: string(key), Stamp: stamps[key], Docs: passages(session, exclusions)}); err != nil {
 			return nil, err
 		}
@@ -86,6 +83,21 @@ func syncEvidence(ctx context.Context, home tree.Home, x *index.Index, stamps ma
 // passages cuts a session's own turns into documents.
 func passages(session *evidence.Session, exclusions tree.Exclusions) []index.Doc {
 	var docs []index.Doc
+	for _, item := range turnItems(session, exclusions) {
+		doc := item.doc("")
+		for _, doc.Text = range cut(item.Text, passageSize) {
+			docs = append(docs, doc)
+		}
+	}
+	return docs
+}
+
+// turnItems describes a session's own turns, but for what is excluded.
+func turnItems(session *evidence.Session, exclusions tree.Exclusions) []Item {
+	if exclusions.Path(tree.Untilde(session.Source.Path), session.Folder) {
+		return nil
+	}
+	var items []Item
 	title := session.Title
 	if exclusions.Text(title) {
 		title = ""
@@ -95,21 +107,18 @@ func passages(session *evidence.Session, exclusions tree.Exclusions) []index.Doc
 			continue
 		}
 		if title == "" {
-			title = opening(strings.Join(strings.Fields(opening(turn.Text, 400)), " "), 80)
+			title = Opening(strings.Join(strings.Fields(Opening(turn.Text, 400)), " "), 80)
 		}
 		item := Item{
 			Kind: EvidenceKind, Address: SessionPrefix + session.Agent + "/" + session.ID + "#" + turn.ID, Title: title,
 			Authority: tree.Advisory, Harness: session.Agent, RecordedAt: turn.Time, Project: session.Project,
 			Provenance: []tree.Provenance{{Agent: session.Agent, Path: session.Source.Path, Session: session.ID, Turn: turn.ID}},
-			Passage:    &Passage{Role: turn.Role, Rewound: turn.Rewound},
+			Passage:    &Passage{Role: turn.Role, Rewound: turn.Rewound}, Text: turn.Text,
 		}
 		if item.RecordedAt.IsZero() {
 			item.RecordedAt = session.Ended
 		}
-		doc := item.doc("")
-		for _, doc.Text = range cut(turn.Text, passageSize) {
-			docs = append(docs, doc)
-		}
+		items = append(items, item)
 	}
-	return docs
+	return items
 }

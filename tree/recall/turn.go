@@ -1,0 +1,40 @@
+package recall
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"git-docmancer/tree"
+	"git-docmancer/tree/evidence"
+)
+
+// ReadTurn returns the whole turn that an address of evidence names.
+func (r *Reader) ReadTurn(address string) (Item, error) {
+	name, turn, _ := strings.Cut(strings.TrimPrefix(address, SessionPrefix), "#")
+	agent, id, _ := strings.Cut(name, "/")
+	exclusions, err := r.home.Exclusions(r.ctx)
+	if err != nil {
+		return Item{}, err
+	}
+	stamps, err := evidence.List(r.home)
+	if err != nil {
+		return Item{}, err
+	}
+	for key := range stamps {
+		if !key.Is(agent, id) {
+			continue
+		}
+		session, err := evidence.Read(r.home, key)
+		if err != nil {
+			return Item{}, fmt.Errorf("%s %w", tree.Tilde(key.Path(r.home)), err)
+		}
+		items := turnItems(session, exclusions)
+		if at := slices.IndexFunc(items, func(item Item) bool { return item.Provenance[0].Turn == turn }); at >= 0 {
+			item := items[at]
+			item.Excerpt, item.Project = item.Text, r.projectName(item.Project)
+			return item, nil
+		}
+	}
+	return Item{}, fmt.Errorf("no evidence has the address %s", address)
+}
