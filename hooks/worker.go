@@ -1,0 +1,128 @@
+package hooks
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"git-docmancer/git"
+	"git-docmancer/harvest"
+	"git-docmancer/tree"
+	"git-docmancer/tree/evidence"
+	"git-docmancer/tree/project"
+	"git-docmancer/tree/recall"
+	"git-docmancer/tree/receipt"
+)
+
+// WorkerCommand is the command that runs Work, with the home as its argument.
+const WorkerCommand = "worker"
+
+// A job is a file that asks the worker for a harvest, or without a folder only
+// for whole indexes. Equal jobs are one file, so they never pile up.
+type job struct {
+	Folder  string `json:"folder,omitempty"`
+	Agent   string `json:"agent,omitempty"` // whose session has just had a turn
+	Session string `json:"session,omitempty"`
+}
+
+func jobsDir(home tree.Home) string    { return home.State("jobs") }
+func workerLock(home tree.Home) string { return home.State("worker.lock") }
+
+// RequestRefresh has the indexes brought up in the background. Readers do without if it cannot.
+func RequestRefresh(place project.Place, detach Detach) { _ = request(place, detach, job{}) }
+
+// request leaves a job, and starts a worker unless one is running. That one
+// looks for jobs again after it has let go of its lock, so none is missed.
+func request(place project.Place, detach Detach, j job) error {
+	data := tree.Record(j)
+	if err := git.WriteFile(filepath.Join(jobsDir(place.Home), tree.PathID(string(data))), data); err != nil {
+		return err
+	}
+	lock, err := git.TryAcquire(workerLock(place.Home))
+	if lock == nil {
+		return err
+	}
+	lock.Release()
+	return detach(string(place.Home), WorkerCommand, string(place.Home))
+}
+
+// Work does a home's jobs until there are none. Only one worker runs at a time.
+func Work(ctx context.Context, dir string) error {
+	home := tree.Home(dir)
+	for len(pending(home)) > 0 && ctx.Err() == nil {
+		lock, err := git.TryAcquire(workerLock(home))
+		if lock == nil {
+			return err
+		}
+		err = work(ctx, home)
+		if lock.Release(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func pending(home tree.Home) []string {
+	entries, _ := os.ReadDir(jobsDir(home))
+	var files []string
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), git.TempPrefix) {
+			files = append(files, filepath.Join(jobsDir(home), entry.Name()))
+		}
+	}
+	return files
+}
+
+// settleTime lets an agent finish writing the turn that its hook has announced.
+const settleTime = 300 * time.Millisecond
+
+func work(ctx context.Context, home tree.Home) error {
+	byFolder := map[string][]job{}
+	for _, file := range pending(home) {
+		var j job
+		data, _ := os.ReadFile(file)
+		_ = json.Unmarshal(data, &j) // a damaged job asks for the indexes
+		if err := os.Remove(file); err != nil {
+			return err
+		}
+		byFolder[j.Folder] = append(byFolder[j.Folder], j)
+	}
+	for _, folder := range slices.Sorted(maps.Keys(byFolder)) {
+		if folder == "" {
+			_ = recall.Refresh(ctx, home) // readers meet the same fault, and name it
+			continue
+		}
+		time.Sleep(settleTime)
+		place, err := project.Visit(ctx, folder)
+		if err == nil {
+			_, err = harvest.Run(ctx, harvest.Options{Here: place, OnlyHere: true})
+		}
+		for _, j := range byFolder[folder] {
+			if j.Agent != "" {
+				recordOutcome(home, j.Agent, captureHealth, errors.Join(err, j.check(place)))
+			}
+		}
+	}
+	return receipt.Prune(home)
+}
+
+// check fails if a session that has had a turn left no evidence: its agent's format may have changed.
+func (j job) check(place project.Place) error {
+	if j.Session == "" || place.Evidence != tree.KeepEvidence && place.Evidence != tree.WhileSourceExists || !harvest.ReadsSessions(j.Agent) {
+		return nil
+	}
+	stamps, err := evidence.List(place.Home)
+	for key := range stamps {
+		if key.Is(j.Agent, j.Session) {
+			return nil
+		}
+	}
+	return errors.Join(err, fmt.Errorf("nothing could be read of %s's sessions", j.Agent))
+}
