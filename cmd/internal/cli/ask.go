@@ -1,0 +1,135 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"git-docmancer/cmd/internal/ops"
+	"git-docmancer/harvest"
+	"git-docmancer/tree"
+	"git-docmancer/tree/evidence"
+	"git-docmancer/tree/recall"
+)
+
+func reachFlags(cmd *cobra.Command, reach *ops.Reach) {
+	cmd.Flags().BoolVar(&reach.AllProjects, "all-projects", false, "look in every project")
+	cmd.Flags().StringVar(&reach.Scope, "scope", "", "look only at one `scope`: global or project")
+	cmd.Flags().BoolVar(&reach.History, "history", false, "include superseded and archived notes")
+}
+
+func (a *app) askCommand() *cobra.Command {
+	var question ops.Question
+	var fresh bool
+	cmd := &cobra.Command{
+		Use:     "ask <question>",
+		Short:   "Find the notes and session passages that answer a question",
+		Example: "  git docmancer ask \"Why did we choose Railway?\"\n  git docmancer ask --fresh --all-projects pnpm",
+	}
+	reachFlags(cmd, &question.Reach)
+	cmd.Flags().IntVar(&question.Limit, "limit", ops.DefaultLimit, "show at most this many items, besides mandatory notes")
+	cmd.Flags().IntVar(&question.TokenBudget, "token-budget", ops.DefaultBudget, "keep the items within this many tokens")
+	cmd.Flags().BoolVar(&fresh, "fresh", false, "harvest first")
+	cmd.Flags().Bool("no-answer", false, "show the items only, and ask no model")
+	return a.inWorkspace(cmd, func(ctx context.Context, w *ops.Workspace, args []string) (err error) {
+		if question.Text, err = a.text(args); err != nil {
+			return err
+		}
+		if fresh {
+			if _, err := a.harvest(ctx, w, harvest.Options{OnlyHere: !question.AllProjects}); err != nil {
+				return err
+			}
+		}
+		answer, err := w.Ask(ctx, question)
+		if err != nil {
+			return err
+		}
+		if err := a.show(ctx, answer, func(p *page) { p.items(answer.Ranked, question.AllProjects) }); err != nil || a.json {
+			return err
+		}
+		if len(answer.Ranked) == 0 {
+			fmt.Fprintln(a.stderr, "Memory holds nothing on that.")
+			a.suggestReach(w, question.Reach)
+		} else if answer.Truncated {
+			a.hint("there is more; raise --token-budget to see it")
+		}
+		return nil
+	})
+}
+
+// suggestReach says where else to look after finding nothing.
+func (a *app) suggestReach(w *ops.Workspace, reach ops.Reach) {
+	if !w.Home.HasStore() {
+		a.hint("run \"git docmancer harvest\" to collect what your agents know")
+	} else if !reach.AllProjects {
+		a.hint("--all-projects looks in your other projects too")
+	}
+}
+
+func (p *page) items(items []recall.Item, withProject bool) {
+	const indent = "    "
+	for i, item := range items {
+		if i > 0 {
+			p.line()
+		}
+		rank := p.paint(dim, fmt.Sprint(item.Rank)) + strings.Repeat(" ", max(len(indent)-len(fmt.Sprint(item.Rank)), 1))
+		prefix, text := indent, item.Excerpt
+		if item.Passage != nil {
+			p.table("", [][]string{{rank + p.paint(bold, speaker(item)) + " in " + p.paint(plain, "“"+item.Title+"”")}})
+			prefix += p.paint(dim, "│") + " "
+		} else {
+			p.table("", [][]string{{rank + joined(" ", p.paint(bold, item.Title), p.paint(red, labels(item)))}})
+		}
+		if item.Passage != nil || tree.Fingerprint(text) != tree.Fingerprint(item.Title) {
+			p.block(prefix, plain, strings.ReplaceAll(text, "\n\n", "\n"))
+		}
+		project := ""
+		if withProject {
+			project = item.Project
+		}
+		p.block(indent, dim, joined(" · ", append([]string{project}, citation(item)...)...))
+	}
+}
+
+func speaker(item recall.Item) string {
+	who := map[evidence.Role]string{
+		evidence.User: "You, to " + item.Harness + ",", evidence.Assistant: item.Harness,
+		evidence.Task: item.Harness + ", to a subagent,", evidence.Summary: item.Harness + "'s summary",
+	}[item.Role]
+	if item.Rewound {
+		who += " (later rewound)"
+	}
+	return who
+}
+
+// labels returns what sets a note apart from a current piece of advice.
+func labels(item recall.Item) string {
+	if found := item.Labels(); len(found) > 0 {
+		return "[" + strings.Join(found, ", ") + "]"
+	}
+	return ""
+}
+
+// citation returns where an item applies, where it was learned, when, and its short id.
+func citation(item recall.Item) []string {
+	if item.Passage != nil {
+		return []string{"session " + item.ShortID(), age(item.RecordedAt)}
+	}
+	var parts []string
+	if item.Note != nil {
+		parts = append(parts, string(item.Type))
+	}
+	if len(item.AppliesTo) > 0 {
+		parts = append(parts, "for "+strings.Join(item.AppliesTo, ", "))
+	}
+	const shown = 3
+	for _, source := range item.Provenance[:min(len(item.Provenance), shown)] {
+		parts = append(parts, joined(" ", source.Agent, source.Path))
+	}
+	if len(item.Provenance) > shown {
+		parts = append(parts, countOf(len(item.Provenance)-shown, "more source"))
+	}
+	return append(parts, age(item.RecordedAt), item.ShortID())
+}

@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"golang.org/x/term"
+
+	"git-docmancer/git"
+	"git-docmancer/tree"
+)
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+// page starts the text for a stream, in its width and with colour if that is wanted there.
+func (a *app) page(file *os.File) *page {
+	p := &page{}
+	if width, _, err := term.GetSize(int(file.Fd())); err == nil {
+		const widest = 110 // longer lines are hard to read
+		p.width = min(width, widest)
+	}
+	configured := a.configuredColor
+	if os.Getenv("NO_COLOR") != "" {
+		configured = "never"
+	}
+	switch cmp.Or(a.color, configured) {
+	case "always":
+		p.colored = true
+	case "never", "false", "off", "no", "0":
+	default:
+		p.colored = os.Getenv("TERM") != "dumb" && (isTerminal(file) || file == a.stdout && os.Getenv("GIT_PAGER_IN_USE") != "")
+	}
+	return p
+}
+
+// show prints value for --json, and otherwise what draw makes of it.
+func (a *app) show(ctx context.Context, value any, draw func(*page)) error {
+	if a.json {
+		encoder := json.NewEncoder(a.stdout)
+		encoder.SetEscapeHTML(false)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(value)
+	}
+	p := a.page(a.stdout)
+	draw(p)
+	if _, height, err := term.GetSize(int(a.stdout.Fd())); err == nil && strings.Count(p.String(), "\n") >= height && a.paginate(ctx, p.String()) {
+		return nil
+	}
+	_, err := a.stdout.WriteString(p.String())
+	return err
+}
+
+// paginate shows text in Git's pager, and reports whether there is one.
+func (a *app) paginate(ctx context.Context, text string) bool {
+	pager, err := git.Guest("").Output(ctx, "var", "GIT_PAGER")
+	if pager = strings.TrimSpace(pager); err != nil || pager == "" || pager == "cat" {
+		return false
+	}
+	cmd := exec.CommandContext(context.WithoutCancel(ctx), "sh", "-c", pager) // Ctrl-C is the pager's
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(text), a.stdout, a.stderr
+	cmd.Env = append([]string{"LESS=FRX", "LV=-c"}, os.Environ()...)
+	const notFound = 127
+	return cmd.Run() == nil || cmd.ProcessState != nil && cmd.ProcessState.ExitCode() != notFound
+}
+
+// say writes a message with a label on each of its lines.
+func (a *app) say(label string, color style, message string) {
+	p := a.page(a.stderr)
+	for line := range strings.SplitSeq(printable(message), "\n") {
+		p.line(p.paint(color, label+":"), " ", line)
+	}
+	fmt.Fprint(a.stderr, p.String())
+}
+
+func (a *app) fail(err error) {
+	a.say("error", red, strings.TrimSpace(err.Error()))
+	if hinted, ok := errors.AsType[interface {
+		error
+		Hint() string
+	}](err); ok && hinted.Hint() != "" {
+		a.hint("%s", hinted.Hint())
+	}
+}
+
+func (a *app) hint(format string, args ...any) {
+	if !slices.Contains([]string{"0", "false", "no", "off"}, os.Getenv("GIT_ADVICE")) {
+		a.say("hint", yellow, fmt.Sprintf(format, args...))
+	}
+}
+
+// maxWarnings is how many problems are named without --json.
+const maxWarnings = 20
+
+func (a *app) warn(problems []tree.Problem) {
+	for _, problem := range problems[:min(len(problems), maxWarnings)] {
+		a.say("warning", yellow, oneLine(problem.Path+": "+problem.Cause))
+	}
+	if more := len(problems) - maxWarnings; more > 0 {
+		a.say("warning", yellow, fmt.Sprintf("and %d more, which \"git docmancer status --json\" lists", more))
+	}
+}

@@ -1,0 +1,126 @@
+package ops
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"git-docmancer/git"
+	"git-docmancer/tree"
+	"git-docmancer/tree/recall"
+)
+
+// The defaults and bounds of a Question.
+const (
+	DefaultLimit  = 12
+	DefaultBudget = 4000
+	MaxLimit      = 1000
+)
+
+// A Question asks memory about any text.
+type Question struct {
+	Reach
+	Text        string
+	Limit       int
+	TokenBudget int
+}
+
+// An Answer is the cited items that bear on a question.
+type Answer struct {
+	Task      string            `json:"task"`
+	Project   string            `json:"project,omitempty"`
+	Mandatory []recall.Item     `json:"mandatory_policies"`
+	Notes     []recall.Item     `json:"curated_memory"`
+	Evidence  []recall.Item     `json:"relevant_evidence"`
+	Conflicts []ConflictWarning `json:"conflict_warnings"`
+	Tokens    int               `json:"token_estimate"`
+	Budget    int               `json:"token_budget"`
+	Truncated bool              `json:"truncated"` // whether the budget left something out
+	Commit    git.ID            `json:"index_revision"`
+	Prose     *string           `json:"answer"` // null: no model is asked
+
+	Ranked    []recall.Item `json:"-"`
+	ProjectID string        `json:"-"`
+}
+
+// A ConflictWarning says that a note is disputed by others.
+type ConflictWarning struct {
+	Address   string   `json:"address"`
+	Conflicts []string `json:"conflicts"`
+}
+
+// Ask returns what memory holds on a question.
+func (w *Workspace) Ask(ctx context.Context, q Question) (Answer, error) {
+	switch {
+	case strings.TrimSpace(q.Text) == "":
+		return Answer{}, Usagef("there is no question")
+	case q.Limit < 1 || q.Limit > MaxLimit:
+		return Answer{}, Usagef("the limit must be from 1 to %d", MaxLimit)
+	case q.TokenBudget < 1:
+		return Answer{}, Usagef("the token budget must be at least 1")
+	}
+	answer := Answer{
+		Task: q.Text, Budget: q.TokenBudget,
+		Mandatory: []recall.Item{}, Notes: []recall.Item{}, Evidence: []recall.Item{}, Conflicts: []ConflictWarning{},
+	}
+	err := w.read(ctx, q.Reach, func(reader *recall.Reader, reach recall.Reach) error {
+		const largestBudget = 1 << 28
+		found, err := reader.Ask(recall.Question{Reach: reach, Text: q.Text, Limit: q.Limit, TokenBudget: min(q.TokenBudget, largestBudget)})
+		answer.Ranked, answer.Tokens, answer.Truncated, answer.Commit = found.Items, found.Tokens, found.Truncated, found.Commit
+		answer.Project, answer.ProjectID = reach.Project.Name, reach.Project.ID
+		return err
+	})
+	for _, item := range answer.Ranked {
+		switch {
+		case item.Note == nil:
+			answer.Evidence = append(answer.Evidence, item)
+			continue
+		case item.Authority == tree.Mandatory && item.Status == tree.Active:
+			answer.Mandatory = append(answer.Mandatory, item)
+		default:
+			answer.Notes = append(answer.Notes, item)
+		}
+		if len(item.Conflicts) > 0 {
+			answer.Conflicts = append(answer.Conflicts, ConflictWarning{item.Address, item.Conflicts})
+		}
+	}
+	return answer, err
+}
+
+// List returns the notes in reach, in order of path. kind is a type, or "" for any.
+func (w *Workspace) List(ctx context.Context, reach Reach, kind string) (notes []recall.Item, err error) {
+	err = w.read(ctx, reach, func(reader *recall.Reader, reach recall.Reach) error {
+		notes, err = reader.List(reach)
+		return err
+	})
+	return slices.DeleteFunc(append([]recall.Item{}, notes...), func(note recall.Item) bool {
+		return kind != "" && !strings.EqualFold(string(note.Type), kind)
+	}), err
+}
+
+// Read returns the note that a name stands for, with its whole body, or the whole turn at an address of evidence.
+func (w *Workspace) Read(ctx context.Context, reach Reach, name string) (item recall.Item, err error) {
+	err = w.read(ctx, reach, func(reader *recall.Reader, reach recall.Reach) error {
+		if strings.HasPrefix(name, recall.SessionPrefix) {
+			item, err = reader.ReadTurn(name)
+		} else {
+			item, err = reader.Read(reach, name)
+		}
+		return err
+	})
+	return item, err
+}
+
+// ReadInReach is Read for an agent, to whom another project's note is closed even by its id.
+func (w *Workspace) ReadInReach(ctx context.Context, name string) (item recall.Item, err error) {
+	if item, err = w.Read(ctx, Reach{}, name); err != nil || item.Project == "" {
+		return item, err
+	}
+	return item, w.read(ctx, Reach{}, func(_ *recall.Reader, reach recall.Reach) error {
+		if item.Project != reach.Project.Name {
+			return fmt.Errorf("%s belongs to another project", name)
+		}
+		return nil
+	})
+}

@@ -1,0 +1,22 @@
+package ops
+
+import (
+	"os"
+	"os/exec"
+)
+
+// Detach starts this program again in dir, so that it outlives its caller and
+// holds none of its streams.
+func Detach(dir string, args ...string) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	cmd := exec.Command(self, args...) //nolint:noctx // it must outlive any context
+	cmd.Dir, cmd.SysProcAttr = dir, detached()
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	go func() { _ = cmd.Wait() }() // a server must not collect dead children
+	return nil
+}

@@ -1,0 +1,49 @@
+package ops
+
+import (
+	"context"
+
+	"git-docmancer/git"
+	"git-docmancer/harvest"
+	"git-docmancer/tree"
+	"git-docmancer/tree/recall"
+)
+
+// The states of the index.
+const (
+	IndexCurrent = "current"
+	IndexBehind  = "behind" // or missing; reading works all the same, and starts a refresh
+	IndexNone    = "none"   // there is nothing to index
+)
+
+// A Status sums memory up.
+type Status struct {
+	Store   string        `json:"store"`
+	Exists  bool          `json:"exists"`
+	Commit  git.ID        `json:"commit,omitempty"`
+	Project string        `json:"project,omitempty"` // of the working folder
+	Notes   recall.Counts `json:"notes"`
+	harvest.Summary
+	Redacted int    `json:"secrets_redacted"`
+	Index    string `json:"index"`
+}
+
+// Status reports on the store, the sources and the index.
+func (w *Workspace) Status(ctx context.Context) (Status, error) {
+	status := Status{Store: w.Home.Tree(), Summary: harvest.Last(w.Home), Index: IndexNone}
+	for _, sources := range status.Agents {
+		status.Redacted += sources.Redacted
+	}
+	err := w.read(ctx, Reach{}, func(reader *recall.Reader, reach recall.Reach) error {
+		var unreadable []tree.Problem
+		status.Notes, unreadable = reader.Count()
+		status.Commit, status.Project, status.Problems = reader.Commit(), reach.Project.Name, append(status.Problems, unreadable...)
+		if status.Exists = status.Commit != ""; reader.Behind() {
+			status.Index = IndexBehind
+		} else if status.Exists {
+			status.Index = IndexCurrent
+		}
+		return nil
+	})
+	return status, err
+}

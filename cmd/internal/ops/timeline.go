@@ -1,0 +1,42 @@
+package ops
+
+import (
+	"context"
+	"strings"
+
+	"git-docmancer/journal"
+	"git-docmancer/tree"
+	"git-docmancer/tree/recall"
+)
+
+// A History asks for entries of the journal.
+type History struct {
+	Reach
+	Note      string // any name of a note, or the id of one that is gone
+	Operation string
+	Limit     int // 0 for all
+}
+
+// Timeline returns the changes to notes in reach, newest first.
+func (w *Workspace) Timeline(ctx context.Context, want History) (events []journal.Event, err error) {
+	if want.Limit < 0 {
+		return nil, Usagef("the limit cannot be negative")
+	}
+	err = w.read(ctx, want.Reach, func(reader *recall.Reader, reach recall.Reach) error {
+		filter := journal.Filter{Operation: want.Operation, Limit: want.Limit, Reaches: func(path string) bool {
+			name := tree.ProjectOf(path)
+			return name == "" || reach.All || name == reach.Project.Name
+		}}
+		if want.Note != "" {
+			filter.Note = strings.ToLower(strings.TrimPrefix(want.Note, tree.AddressPrefix))
+			if item, err := reader.Find(reach, want.Note); err == nil {
+				filter.Note = item.ID
+			} else if strings.Trim(filter.Note, "0123456789abcdef") != "" {
+				return err
+			}
+		}
+		events, err = journal.Timeline(ctx, w.Home, filter)
+		return err
+	})
+	return events, err
+}
