@@ -142,7 +142,8 @@ func (a *Analyzer) compound(text string, send func(term string, whole bool)) int
 			return end + size
 		}
 		a.word(word, send)
-		joint := len(rest) - len(strings.TrimLeft(rest[:min(len(rest), 2)], "_-./"))
+		next := rest[:min(len(rest), 2)]
+		joint := len(next) - len(strings.TrimLeft(next, "_-./"))
 		if joint == 0 || wordLength(rest[joint:]) == 0 || joint == 2 && rest[:2] != "__" && rest[:2] != "/." {
 			break
 		}
