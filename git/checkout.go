@@ -47,6 +47,9 @@ func NormalizeURL(remote string) string {
 	host, path := "", remote
 	if scheme, rest, found := strings.Cut(remote, "://"); found {
 		host, path, _ = strings.Cut(rest, "/")
+		if _, port, _ := strings.Cut(host, ":"); strings.Trim(port, "0123456789") != "" && host[0] != '[' && !strings.Contains(host, "@") {
+			host, path, _ = strings.Cut(rest[strings.LastIndex(rest, "@")+1:], "/") // no port, but a password with a slash in it
+		}
 		host = (&url.URL{Host: host[strings.LastIndex(host, "@")+1:]}).Hostname()
 		if path, _, _ = strings.Cut(path, "?"); scheme == "file" {
 			path = "/" + path
