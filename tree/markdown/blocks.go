@@ -201,7 +201,7 @@ func join(blocks []block) string {
 }
 
 var (
-	codeSpan  = pattern("(?s)```.*?```|`[^`\n]*`")
+	codeSpan  = pattern("(?s)```.*?```|~~~.*?~~~|`[^`\n]*`")
 	importRef = pattern(`(?:^|[\s(])@((?:[^\s\\,;)]|\\ )+)`)
 )
 
@@ -214,7 +214,9 @@ func Imports(body string) []string {
 	prose := codeSpan().ReplaceAllString(withoutComments(body), " ")
 	for _, match := range importRef().FindAllStringSubmatch(prose, -1) {
 		path, _, _ := strings.Cut(strings.ReplaceAll(match[1], `\ `, " "), "#")
-		paths = append(paths, strings.TrimRight(path, ".:!?*"))
+		if path = strings.TrimRight(path, ".:!?*"); path != "" {
+			paths = append(paths, path)
+		}
 	}
 	return paths
 }

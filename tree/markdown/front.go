@@ -23,7 +23,7 @@ import (
 type Front struct{ entries []entry }
 
 type entry struct {
-	key  string // in lower case; "" for comments above the first key
+	key  string // in lower case; "" for comments that belong to none
 	text string // the key's line and those that belong to it
 }
 
@@ -99,7 +99,10 @@ func (f Front) Get(key string) string {
 func (f Front) List(key string) []string {
 	inline, below := f.value(key)
 	var items []string
-	if inline = scalar(inline); inline == "" {
+	if !strings.HasPrefix(inline, "[") {
+		inline = scalar(inline)
+	}
+	if strings.Trim(inline, "|>+-") == "" { // nothing, or the mark of a block of text
 		for line := range strings.Lines(below) {
 			if item, found := strings.CutPrefix(strings.TrimSpace(line), "-"); found {
 				items = append(items, scalar(strings.TrimSpace(item)))
@@ -108,13 +111,35 @@ func (f Front) List(key string) []string {
 			}
 		}
 	} else {
-		inline = strings.Join(strings.Fields(inline+" "+below), " ")
-		if strings.HasPrefix(inline, "[") && strings.HasSuffix(inline, "]") {
-			inline = inline[1 : len(inline)-1]
+		var words []string
+		for line := range strings.Lines(inline + "\n" + below) {
+			words = append(words, strings.Fields(withoutRemark(line))...)
 		}
-		items = splitCommas(inline)
+		items = splitCommas(withoutBrackets(strings.Join(words, " ")))
 	}
 	return slices.DeleteFunc(items, func(item string) bool { return item == "" })
+}
+
+// withoutRemark removes a comment from the end of a line, unless it is within quotes.
+func withoutRemark(line string) string {
+	for at := range line {
+		if strings.HasPrefix(line[at:], " # ") && (strings.Count(line[:at], `"`)-strings.Count(line[:at], `\"`))%2 == 0 {
+			return line[:at]
+		}
+	}
+	return line
+}
+
+// withoutBrackets opens "[a, b]", but not "[id]/page, [slug]".
+func withoutBrackets(list string) string {
+	if !strings.HasPrefix(list, "[") || !strings.HasSuffix(list, "]") {
+		return list
+	}
+	inner := list[1 : len(list)-1]
+	if first, _, closed := strings.Cut(inner, "]"); closed && !strings.ContainsAny(first, `["'`) {
+		return list
+	}
+	return inner
 }
 
 // Under returns the keys nested below key.
@@ -164,6 +189,8 @@ func (f *Front) put(key, value string) {
 	entries := slices.DeleteFunc(slices.Clone(f.entries), func(e entry) bool { return e.key == key })
 	if at < 0 {
 		at = len(entries)
+	} else if _, remarks, found := strings.Cut(f.entries[at].text, "\n#"); found && strings.Count(remarks, "\n#")+1 == strings.Count(remarks, "\n") {
+		entries = slices.Insert(entries, at, entry{"", "#" + remarks}) // they are about the next key
 	}
 	if value != "" {
 		entries = slices.Insert(entries, at, entry{key, key + ":" + value})
@@ -199,6 +226,9 @@ func scalar(raw string) string {
 		if value, ok := parseYAML(raw).(string); ok {
 			return value
 		}
+		if inner := raw[1:]; inner != "" && strings.IndexByte(inner, raw[0]) == len(inner)-1 {
+			return inner[:len(inner)-1] // "C:\Users" has no such escape
+		}
 		return raw
 	}
 	raw, _, _ = strings.Cut(" "+raw, " # ") // "#12" is text, unlike in YAML
@@ -217,7 +247,7 @@ func splitCommas(list string) []string {
 	for i, r := range list + "," {
 		switch {
 		case quoted != 0 && i < len(list):
-			if r == quoted {
+			if r == quoted && (r != '"' || list[i-1] != '\\') {
 				quoted = 0
 			}
 		case (r == '"' || r == '\'') && strings.TrimSpace(list[start:i]) == "":

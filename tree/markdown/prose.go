@@ -11,7 +11,7 @@ import (
 
 var (
 	link     = pattern(`!?\[([^\[\]\n]*)\]\([^()\s]*(?:\([^()\s]*\)[^()\s]*)*\)`)
-	inline   = pattern("`+([^`]+)`+" + `|\*\*|(?:^|\B)\*([^*\s](?:[^*]*[^*\s])?)\*\B|\b_([^_\s](?:[^_]*[^_\s])?)_\b|\[\[([^\[\]]+)\]\]`)
+	inline   = pattern("`+([^`]+)`+" + `|(\*\*/\*[^\s*]*|/\*\*/\*?)|\*\*|(?:^|\B)\*([^*\s](?:[^*]*[^*\s])?)\*\B|\b_([^_\s](?:[^_]*[^_\s])?)_\b|\[\[([^\[\]]+)\]\]`)
 	linePart = pattern(`(?m)^[ \t]*(?:>[ \t]?)+(?:\[![A-Z]+\])?`)
 )
 
@@ -19,7 +19,7 @@ var (
 func Plain(text string) string {
 	if strings.ContainsAny(text, "`*_[>") {
 		text = link().ReplaceAllString(linePart().ReplaceAllString(text, ""), "$1")
-		text = inline().ReplaceAllString(text, "$1$2$3$4")
+		text = inline().ReplaceAllString(text, "$1$2$3$4$5")
 	}
 	return strings.Join(strings.Fields(text), " ")
 }
@@ -153,8 +153,11 @@ var (
 )
 
 func isNavigation(heading string) bool { return navigation().MatchString(heading) }
-func isPlaceholder(text string) bool   { return len(text) < 200 && placeholder().MatchString(text) }
 func isIndexEntry(item string) bool    { return indexEntry().MatchString(item) }
+
+func isPlaceholder(text string) bool {
+	return len(text) < 200 && placeholder().MatchString(strings.Trim(text, "_"))
+}
 
 // isJunk reports whether text would be an empty note.
 func isJunk(text string) bool {

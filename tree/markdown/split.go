@@ -23,7 +23,7 @@ func Split(body string) ([]Piece, error) {
 	}
 	var pieces []Piece
 	for _, section := range joinSteps(sections) {
-		if len(section.blocks) == 0 || isNavigation(section.Heading()) || isPlaceholder(section.blocks[0].text) {
+		if len(section.blocks) == 0 || isNavigation(section.Heading()) || isUnfilled(section) {
 			continue
 		}
 		units := slices.DeleteFunc(group(section), func(u unit) bool { return isJunk(join(u)) })
@@ -32,6 +32,11 @@ func Split(body string) ([]Piece, error) {
 		}
 	}
 	return pieces, nil
+}
+
+// isUnfilled reports whether a section opens with a placeholder, and has no rule below it.
+func isUnfilled(section Section) bool {
+	return isPlaceholder(section.blocks[0].text) && !slices.ContainsFunc(section.blocks, func(b block) bool { return ruleWord().MatchString(b.text) })
 }
 
 var stepHeading = pattern(`(?i)^(?:step|phase)\s*\d`)
@@ -64,7 +69,7 @@ type unit []block
 var verdictHeading = pattern(`(?i)^\W*(?:(?:don['’]?ts?|do not|never|avoid|forbidden|prohibited|banned|anti-?patterns?|non-goals|out of scope)\W*$|.*\b(?:not to|to avoid|mistakes)\b)`)
 
 func group(section Section) []unit {
-	if verdictHeading().MatchString(section.Heading()) && section.blocks[0].kind == bullets {
+	if verdictHeading().MatchString(section.Heading()) && (section.blocks[0].kind == bullets || section.blocks[0].kind == steps) {
 		return []unit{slices.Concat(unit{{text: strings.TrimRight(section.Heading(), ":") + ":"}}, section.blocks)}
 	}
 	var units []unit
