@@ -40,8 +40,8 @@ var rules = []rule{
 
 	// DB_PASSWORD=x and export TOKEN=x, as a shell or an .env file has them.
 	{slices.Concat(passwordWords, issuedWords), lazy(`\b(?:[A-Z0-9_]*(?:PASSWORD|PASSWD|PASSPHRASE|SECRET|TOKEN|API_?KEY|(?:ACCESS|PRIVATE|SECRET|SIGNING|ENCRYPTION|MASTER)_KEY)|[A-Z0-9_]+_(?:PASS|PWD))=` + value), isSetting},
-	{passwordWords, lazy(`(?i)` + password + `["'*\x60]{0,2} ?(?::=|=>|[:=])(?:\*\*)?[ \t]*` + value), isAssigned},
-	{issuedWords, lazy(`(?i)` + issued + `["'*\x60]{0,2}(?: ?(?::=|=>|[:=])(?:\*\*)?|(?: (?:for|of|on) (?:[\w.-]+ ){0,2}[\w.-]+)? is:?)[ \t]*` + value), isIssued},
+	{passwordWords, lazy(`(?i)` + password + `["'*\x60]{0,2}[ \t]*(?::=|=>|[:=])(?:\*\*)?[ \t]*` + value), isAssigned},
+	{issuedWords, lazy(`(?i)` + issued + `["'*\x60]{0,2}(?:[ \t]*(?::=|=>|[:=])(?:\*\*)?|(?: (?:for|of|on) (?:[\w.-]+ ){0,2}[\w.-]+)? is:?)[ \t]*` + value), isIssued},
 
 	// "The password for staging is x", "log in with password x", "--password x".
 	{passwordWords, lazy(`(?i)\b` + password + `(?: (?:for|of|to|on|in) (?:\S+ ){0,4}?\S+)? (?:is|was|ist|es|est|é)(?: now| still| just| set to)?:? ` + value + `(?: |$)`), isSaid},
@@ -77,6 +77,12 @@ func findInContext(text string) []span {
 			}
 		}
 		offset += len(line)
+	}
+	seen := map[string]bool{}
+	for _, s := range spans {
+		if secret := text[s.start:s.end]; !seen[secret] && isUnlikeAWord(secret, false) {
+			seen[secret], spans = true, appendCopies(spans, text, secret)
+		}
 	}
 	return spans
 }

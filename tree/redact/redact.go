@@ -15,6 +15,18 @@ const Mark = "[REDACTED]"
 
 type span struct{ start, end int }
 
+// appendCopies adds each place where text has secret, which is one wherever it is repeated.
+func appendCopies(spans []span, text, secret string) []span {
+	for from := 0; ; {
+		at := strings.Index(text[from:], secret)
+		if at < 0 {
+			return spans
+		}
+		from += at + len(secret)
+		spans = append(spans, span{from - len(secret), from})
+	}
+}
+
 // Text returns text with Mark in place of each secret, and their number.
 func Text(text string) (string, int) {
 	spans := slices.Concat(findInContext(text), findTokens(text))

@@ -3,7 +3,6 @@ package redact
 import (
 	"context"
 	"fmt"
-	"strings"
 	"sync"
 
 	"github.com/betterleaks/betterleaks/config"
@@ -32,15 +31,7 @@ func findTokens(text string) []span {
 		if len(secret) < 6 || seen[secret] || isPlaceholder(secret) {
 			return
 		}
-		seen[secret] = true
-		for from := 0; ; { // a secret is one wherever it is repeated
-			at := strings.Index(text[from:], secret)
-			if at < 0 {
-				return
-			}
-			from += at + len(secret)
-			spans = append(spans, span{from - len(secret), from})
-		}
+		seen[secret], spans = true, appendCopies(spans, text, secret)
 	}
 	for _, window := range suspects(text) {
 		for _, finding := range scanner().DetectString(text[window.start:window.end]) {
