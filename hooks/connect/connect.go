@@ -53,6 +53,9 @@ func New(home tree.Home) (*Connector, error) {
 	return &Connector{home, binary, userHome, runtime.GOOS}, nil
 }
 
+// Home returns the home that agents are connected to.
+func (c *Connector) Home() tree.Home { return c.home }
+
 // executable prefers the name on PATH: a package manager's link outlives an
 // upgrade, and the versioned folder behind it does not.
 func executable() (string, error) {

@@ -40,7 +40,7 @@ func (t target) entries(part Part) []entry {
 		all = append(all, t.zipEntry())
 	case part == Skill:
 		for _, dir := range t.skills {
-			all = append(all, wholeFile(filepath.Join(dir, skillName, "SKILL.md"), skill))
+			all = append(all, wholeFile(filepath.Join(dir, skillName, skillFile), skill))
 		}
 	case t.plugins != "":
 		all = append(all, t.pluginEntry(part))

@@ -57,7 +57,7 @@ type Problem struct {
 	Hint string `json:"hint"`
 }
 
-// A Step is something that only the user can do.
+// A Step is something that only the user can do, or has to know.
 type Step struct {
 	Agent string `json:"agent"`
 	Text  string `json:"text"`
@@ -107,7 +107,7 @@ func (c *Connector) plan(names []string, parts []Part, do func(*Plan, target, Pa
 func (p *Plan) install(t target, part Part) {
 	for _, e := range t.entries(part) {
 		ok := p.edit(t, part, e.path, func(f *draft.File) error {
-			if !slices.Contains(f.Users, t.user(part)) {
+			if f.Users = t.usersOf(p.files, f); !slices.Contains(f.Users, t.user(part)) {
 				f.Users = append(f.Users, t.user(part))
 			}
 			return e.add(f)
@@ -126,7 +126,7 @@ func (p *Plan) install(t target, part Part) {
 func (p *Plan) remove(t target, part Part) {
 	for _, e := range t.entries(part) {
 		p.edit(t, part, e.path, func(f *draft.File) error {
-			f.Users = slices.DeleteFunc(f.Users, func(user string) bool { return user == t.user(part) })
+			f.Users = slices.DeleteFunc(t.usersOf(p.files, f), func(user string) bool { return user == t.user(part) })
 			if e.whole && len(f.Users) > 0 {
 				return nil
 			}
@@ -142,12 +142,12 @@ func (p *Plan) edit(t target, part Part, path string, edit func(*draft.File) err
 		p.refuse(t.name, path, err)
 		return false
 	}
-	content, users := f.Content, len(f.Users)
+	content, users := f.Content, f.Users
 	if err := f.Edit(edit); err != nil {
 		p.refuse(t.name, path, err)
 		return false
 	}
-	if use := (Use{t.name, part}); (f.Content != content || len(f.Users) != users) && !slices.Contains(p.serves[f], use) {
+	if use := (Use{t.name, part}); (f.Content != content || !slices.Equal(f.Users, users)) && !slices.Contains(p.serves[f], use) {
 		p.serves[f] = append(p.serves[f], use)
 	}
 	return true

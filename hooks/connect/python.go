@@ -26,7 +26,7 @@ func (t target) leftovers(part Part) []entry {
 		for _, dir := range append(slices.Clone(t.skills), t.pythonSkills) {
 			for _, name := range []string{"docmancer", "docmancer-memory"} {
 				if dir != "" {
-					all = append(all, entry{path: filepath.Join(dir, name, "SKILL.md"), remove: removePythonSkill})
+					all = append(all, entry{path: filepath.Join(dir, name, skillFile), remove: removePythonSkill})
 				}
 			}
 		}
@@ -93,9 +93,13 @@ func isPythonServer(found any) bool {
 	return strings.Contains(line, "docmancer-mcp") || strings.Contains(line, "docmancer.mcp.server") || strings.HasSuffix(line, "docmancer mcp serve")
 }
 
-func removePythonServer(f *draft.File, key string) error {
+// withoutPythonHeading drops the comment above its entry in a TOML file.
+func withoutPythonHeading(text string) string {
 	const heading = "# docmancer-mcp (managed by docmancer mcp install)"
-	f.Text = strings.NewReplacer(heading+"\r\n", "", heading+"\n", "").Replace(f.Text)
+	return strings.NewReplacer(heading+"\r\n", "", heading+"\n", "").Replace(text)
+}
+
+func removePythonServer(f *draft.File, key string) error {
 	return editSettings(f, func(doc document) error {
 		if !isPythonServer(doc.Get(key, ServerName)) {
 			return nil

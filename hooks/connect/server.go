@@ -51,8 +51,11 @@ func (t target) serverEntry(file serverFile) entry {
 		return doc.Delete(file.key, ServerName)
 	}
 	return entry{
-		path:   file.path,
-		add:    func(f *draft.File) error { return editSettings(f, add) },
+		path: file.path,
+		add: func(f *draft.File) error {
+			f.Text = withoutPythonHeading(f.Text)
+			return editSettings(f, add)
+		},
 		remove: func(f *draft.File) error { return editSettings(f, remove) },
 	}
 }

@@ -20,6 +20,8 @@ const Policy = `docmancer is the memory that this user's coding agents share.
 // skillName has to say what the skill is for: Codex shows the model no description.
 const skillName = "docmancer-memory"
 
+const skillFile = "SKILL.md"
+
 // skill keeps its description within the 200 characters that Claude Desktop allows.
 const skill = `---
 name: ` + skillName + `
@@ -60,7 +62,7 @@ func (t target) zipEntry() entry {
 func zipSkill() (string, error) {
 	var out strings.Builder
 	archive := zip.NewWriter(&out)
-	file, err := archive.CreateHeader(&zip.FileHeader{Name: skillName + "/SKILL.md", Modified: time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)})
+	file, err := archive.CreateHeader(&zip.FileHeader{Name: skillName + "/" + skillFile, Modified: time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)})
 	if err != nil {
 		return "", err
 	}

@@ -2,7 +2,9 @@ package connect
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"git-docmancer/hooks/connect/internal/draft"
@@ -19,6 +21,8 @@ const (
 	Unreadable Status = "unreadable"
 )
 
+func (s Status) installed() bool { return s == Current || s == OutOfDate }
+
 // A State says how far an agent is connected.
 type State struct {
 	Agent    string          `json:"agent"`
@@ -31,7 +35,7 @@ type State struct {
 // Connected reports whether any part is installed.
 func (s State) Connected() bool {
 	for _, status := range s.Parts {
-		if status == Current || status == OutOfDate {
+		if status.installed() {
 			return true
 		}
 	}
@@ -71,10 +75,14 @@ func (t target) status(files *draft.Set, part Part, e entry) (Status, error) {
 	if err != nil {
 		return Unreadable, err
 	}
+	var users []string
+	if e.whole {
+		users = t.usersOf(files, f)
+	}
 	switch removed, err := f.Try(e.remove); {
 	case err != nil:
 		return Unreadable, err
-	case removed.Content == f.Content, e.whole && len(f.Users) > 0 && !slices.Contains(f.Users, t.user(part)):
+	case removed.Content == f.Content, len(users) > 0 && !slices.Contains(users, t.user(part)):
 		return Absent, nil
 	}
 	switch added, err := f.Try(e.add); {
@@ -84,4 +92,29 @@ func (t target) status(files *draft.Set, part Part, e entry) (Status, error) {
 		return OutOfDate, nil
 	}
 	return Current, nil
+}
+
+// usersOf returns who needs what we put in a file. For a skill of which there
+// is no record, as when it came with the user's dotfiles, those are the agents
+// that read it and have another part of ours.
+func (c *Connector) usersOf(files *draft.Set, f *draft.File) []string {
+	if len(f.Users) > 0 || filepath.Base(f.Path) != skillFile || !strings.Contains(f.Text, signature) {
+		return f.Users
+	}
+	var users []string
+	for _, a := range agents {
+		t := c.target(a)
+		reads := slices.ContainsFunc(t.entries(Skill), func(e entry) bool { return e.path == f.Path })
+		if reads && (t.has(files, Recall) || t.has(files, Capture) || t.has(files, MCP)) {
+			users = append(users, t.user(Skill))
+		}
+	}
+	return users
+}
+
+func (t target) has(files *draft.Set, part Part) bool {
+	return slices.ContainsFunc(t.entries(part), func(e entry) bool {
+		status, _ := t.status(files, part, e)
+		return status.installed()
+	})
 }

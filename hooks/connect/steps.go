@@ -18,7 +18,7 @@ func (t target) installSteps(p *Plan, chosen []Part) []string {
 	var steps []string
 	for _, part := range chosen {
 		if len(t.entries(part)) == 0 {
-			steps = append(steps, fmt.Sprintf("do without --%s, which this agent cannot take", part))
+			steps = append(steps, "it takes no "+part.noun())
 		}
 	}
 	if len(chosen) == 0 || slices.Contains(chosen, Recall) || slices.Contains(chosen, Capture) {

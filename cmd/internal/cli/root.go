@@ -105,6 +105,7 @@ func (a *app) rootCommand() *cobra.Command {
 		{"Recall", []*cobra.Command{a.askCommand(), a.listCommand(), a.readCommand(), a.timelineCommand()}},
 		{"Curate", []*cobra.Command{a.rememberCommand(), a.muteCommand()}},
 		{"Connect", []*cobra.Command{
+			a.agentCommand(),
 			a.hookCommand(),
 		}},
 	} {

@@ -1,6 +1,6 @@
 export const DocmancerRecall = async ({ directory }) => {
   const started = new Set();
-  const compactions = new Map(); // by session: the hook's reply, kept for the next prompt
+  let compacted; // the hook that lets everything be delivered again
   return {
     "chat.message": async (input, output) => {
       try {
@@ -8,8 +8,8 @@ export const DocmancerRecall = async ({ directory }) => {
         const typed = output.parts.filter((part) => part.type === "text" && !part.synthetic);
         if (typed.length === 0) return;
         const session = { session_id: id, cwd: directory };
-        const contexts = [await compactions.get(id)];
-        compactions.delete(id);
+        const contexts = [];
+        await compacted;
         if (!started.has(id)) {
           started.add(id);
           contexts.push(await hook("start", session));
@@ -28,7 +28,7 @@ export const DocmancerRecall = async ({ directory }) => {
       const id = event?.properties?.sessionID;
       if (event?.type !== "session.compacted" || !id) return;
       started.delete(id);
-      compactions.set(id, hook("compact", { session_id: id, cwd: directory }));
+      compacted = hook("compact", { session_id: id, cwd: directory });
     },
   };
 };

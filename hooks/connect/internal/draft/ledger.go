@@ -9,7 +9,7 @@ import (
 )
 
 // The ledger says what we have put where. Our entries are recognised without
-// it, so losing it costs no more than an empty file or folder left behind.
+// it; only then removal may leave an empty file or folder behind.
 type ledger struct {
 	Files   map[string]Record `json:"files"`
 	Folders []string          `json:"folders,omitempty"` // those that we created
