@@ -130,7 +130,21 @@ func (plan intent) settle(ctx context.Context, repo *git.Repo) error {
 	defer work.Close()
 	objects := repo.Objects(ctx)
 	defer objects.Close()
-	return work.Apply(ctx, objects, plan.Files)
+	root, err := objects.TreeOf(tip)
+	if err != nil {
+		return err
+	}
+	var files []git.Change
+	for _, file := range plan.Files {
+		blob, err := objects.Lookup(root, file.Path)
+		if err != nil {
+			return err
+		}
+		if blob == file.New { // otherwise the user has committed another version since
+			files = append(files, file)
+		}
+	}
+	return work.Apply(ctx, objects, files)
 }
 
 // NeedsWriter reports whether the store waits for a transaction: the last one was

@@ -38,7 +38,8 @@ type Remembered struct {
 
 // Wording returns a memo's title and text as they would be stored, and the number of secrets taken out.
 func (m Memo) Wording() (title, text string, redacted int) {
-	text, redacted = redact.Text(markdown.WithoutDerived(m.Text))
+	text, _ = markdown.Decode([]byte(m.Text)) // what is no text has no wording
+	text, redacted = redact.Text(markdown.WithoutDerived(text))
 	title, text = markdown.CutTitle(text)
 	if text = strings.TrimSpace(text); text == "" {
 		text = title
@@ -55,6 +56,9 @@ func (s Store) Remember(ctx context.Context, memo Memo) (result Remembered, err 
 	if len(memo.Text) > tree.MaxNoteSize-room {
 		return result, tree.Hint(fmt.Errorf("the text is longer than %d KiB", (tree.MaxNoteSize-room)>>10), "remember one fact at a time")
 	}
+	if _, err := markdown.Decode([]byte(memo.Text)); err != nil {
+		return result, fmt.Errorf("what is to be remembered %w", err)
+	}
 	title, text, redacted := memo.Wording()
 	if markdown.IsBlank(text) {
 		return result, errors.New("there is no text to remember")
@@ -65,13 +69,16 @@ func (s Store) Remember(ctx context.Context, memo Memo) (result Remembered, err 
 	result.Problems, err = s.Update(ctx, func(tx *Tx) error {
 		var p project.Project
 		if memo.Project.ID != "" {
+			if _, err := tx.followRenames(); err != nil {
+				return err
+			}
 			if p, _, err = tx.enroll(memo.Project); err != nil {
 				return err
 			}
 		}
 		note := tree.NewNote(p.ID, memo.Type, title, text)
 		dir := tree.Folder(p.Name, memo.Type, tree.IsPersonal(text, ""))
-		twin, err := tx.claimTwin(p.ID, text, memo.Twin, dir+"/"+tree.Slug(title)+".md")
+		twin, err := tx.claimTwin(p, text, memo.Twin, dir+"/"+tree.Slug(title)+".md")
 		if err != nil {
 			return err
 		}
@@ -100,24 +107,24 @@ func (s Store) Remember(ctx context.Context, memo Memo) (result Remembered, err 
 // claimTwin returns the active note at one of the paths that says text
 // everywhere, if there is one. Its wording is the user's from now on, so no
 // harvest changes or retracts it.
-func (tx *Tx) claimTwin(project, text string, paths ...string) (*tree.Note, error) {
+func (tx *Tx) claimTwin(p project.Project, text string, paths ...string) (*tree.Note, error) {
 	for _, path := range paths {
 		data, err := tx.main.Read(path)
 		if err != nil {
 			return nil, err
 		}
 		note, err := tree.ParseNote(path, data)
-		if data == nil || err != nil || !tx.work.Holds(path, git.BlobID(data)) {
+		if data == nil || err != nil || tree.ProjectOf(path) != p.Name || !tx.work.Holds(path, git.BlobID(data)) {
 			continue
 		}
 		if _, said := note.Text(); tree.Fingerprint(said) != tree.Fingerprint(text) || note.Status() != tree.Active || note.Front.Has("applies_to") {
 			continue
 		}
 		var backing tree.Backing
-		record, err := tx.main.Read(tree.BackingPath(project, note.ID()))
+		record, err := tx.main.Read(tree.BackingPath(p.ID, note.ID()))
 		if record != nil && json.Unmarshal(record, &backing) == nil {
 			backing.Touched, backing.Written.Text = true, ""
-			tx.Put(tree.BackingPath(project, note.ID()), tree.Record(backing))
+			tx.Put(tree.BackingPath(p.ID, note.ID()), tree.Record(backing))
 		}
 		return note, err
 	}
