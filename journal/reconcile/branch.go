@@ -189,7 +189,19 @@ func (b *branch) compare(objects *git.Objects) error {
 // additionsFirst orders merges so that a statement that moved from one agent's
 // file to another's finds its note still there.
 func additionsFirst(branches []*branch) {
-	slices.SortStableFunc(branches, func(a, b *branch) int {
-		return max(len(a.before)-len(a.after), 0) - max(len(b.before)-len(b.after), 0)
-	})
+	says := map[string][]*branch{}
+	for _, b := range branches {
+		for _, s := range b.after {
+			says[s.fact()] = append(says[s.fact()], b)
+		}
+	}
+	handsOver := map[*branch]int{}
+	for _, b := range branches {
+		for _, s := range b.before {
+			if now := says[s.fact()]; len(now) > 0 && !slices.Contains(now, b) {
+				handsOver[b]++
+			}
+		}
+	}
+	slices.SortStableFunc(branches, func(a, b *branch) int { return handsOver[a] - handsOver[b] })
 }

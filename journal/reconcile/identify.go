@@ -38,9 +38,9 @@ func identify(sources []tree.Source, earlier []said) {
 		}
 		earlier = slices.DeleteFunc(earlier, func(old said) bool { return old.ID == "" })
 	}
-	inherit(func(s said) string { return s.file() + s.fingerprint + strings.Join(s.Section, "\n") })
-	inherit(func(s said) string { return s.file() + s.fingerprint })
-	inherit(func(s said) string { return s.Project + s.fingerprint }) // moved to another file
+	inherit(func(s said) string { return s.file() + s.fact() + strings.Join(s.Section, "\n") })
+	inherit(func(s said) string { return s.file() + s.fact() })
+	inherit(said.fact) // moved to another file
 
 	byFile := map[string][]said{}
 	for _, old := range earlier {
@@ -59,6 +59,9 @@ func identify(sources []tree.Source, earlier []said) {
 }
 
 func (s said) file() string { return s.source.BranchPath() + "\n" }
+
+// fact is the same for statements that say the same in one project.
+func (s said) fact() string { return s.Project + s.fingerprint }
 
 // matchRewordings pairs a file's statements that have no id with its earlier ones, the most alike first.
 func matchRewordings(current, earlier []said) {

@@ -97,17 +97,16 @@ func (l *ledger) index(e *entry, fingerprint string) {
 // twin returns the note that a statement is one more source of, or nil.
 func (l *ledger) twin(backer tree.Backer, text string) *entry {
 	cited := tree.ParseCitation(backer.Source)
+	agrees := func(other tree.Backer) bool { return other.Fingerprint == backer.Fingerprint }
 	differs := func(other tree.Backer) bool {
 		theirs := tree.ParseCitation(other.Source)
-		if other.Fingerprint != backer.Fingerprint { // the note has been reworded in this merge
-			return true
-		}
 		// One text under two headings is two facts if one file needs both, or if it is a bare value.
 		return !strings.EqualFold(theirs.Section, cited.Section) &&
 			(theirs.Agent == cited.Agent && theirs.Path == cited.Path || isBareValue(text) && theirs.Section != "" && cited.Section != "")
 	}
 	for _, e := range l.byFingerprint[backer.Fingerprint] {
-		if !slices.ContainsFunc(e.Backers, differs) {
+		reworded := len(e.Backers) > 0 && !slices.ContainsFunc(e.Backers, agrees) // in this merge
+		if !reworded && !slices.ContainsFunc(e.Backers, differs) {
 			return e
 		}
 	}
@@ -126,6 +125,12 @@ func (l *ledger) add(s tree.Statement) *entry {
 	e.Written.Title, _ = note.Text()
 	e.Written.Type, l.byNote[e.Note] = s.Type, e
 	return e
+}
+
+// says reports whether an opened note has a statement's text.
+func (e *entry) says(s said) bool {
+	_, text := e.note.Text()
+	return tree.Fingerprint(text) == s.fingerprint
 }
 
 // open reads an entry's note, and sees what the user has done to it since we wrote it.

@@ -169,7 +169,10 @@ func (m *merge) place(s said, former *entry) error {
 	}
 	backer := m.backer(s)
 	home := l.twin(backer, s.Text)
+	theirs := former != nil && former.note != nil && former.userWorded
 	switch {
+	case theirs && former.says(s): // the agent has caught up with the user
+		home = former
 	case home != nil:
 		if err := m.open(home); err != nil {
 			return err
@@ -179,10 +182,10 @@ func (m *merge) place(s said, former *entry) error {
 	default:
 		home = l.add(s.Statement)
 		m.changed = append(m.changed, home)
-		if former != nil && former.note != nil && former.userWorded {
-			dispute(home.note, former.note)
-			m.result.Conflicts++
-		}
+	}
+	if theirs && home != former && home.note != nil && !slices.Contains(home.note.Front.List("conflicts"), former.Note) {
+		dispute(home.note, former.note)
+		m.result.Conflicts++
 	}
 	if former != nil && former != home {
 		former.heir = home
