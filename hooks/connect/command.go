@@ -12,7 +12,7 @@ const orTrue = " || true"
 func (t target) command(e event) string {
 	arguments := " hook " + t.name + " " + e.ours
 	if t.goos != "windows" {
-		return quote(t.binary, `'\''`) + arguments + orTrue
+		return Quote(t.binary) + arguments + orTrue
 	}
 	// The shell may be cmd, PowerShell or Git's bash, which eats backslashes. All take slashes.
 	binary := strings.ReplaceAll(t.binary, `\`, "/")
@@ -24,6 +24,9 @@ func (t target) command(e event) string {
 	}
 	return `"` + binary + `"` + arguments
 }
+
+// Quote makes one word of any text for a POSIX shell.
+func Quote(text string) string { return quote(text, `'\''`) }
 
 // quote makes one word of a path, for a shell that writes a quote inside quotes as escaped.
 func quote(path, escaped string) string {

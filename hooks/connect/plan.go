@@ -74,25 +74,41 @@ func (c *Connector) PlanRemove(names []string, parts ...Part) (*Plan, error) {
 	return c.plan(names, parts, (*Plan).remove, target.removeSteps)
 }
 
-func (c *Connector) plan(names []string, parts []Part, do func(*Plan, target, Part), steps func(target, *Plan, []Part) []string) (*Plan, error) {
-	chosen := map[string]bool{}
+// PlanRepair is PlanInstall for single parts of agents.
+func (c *Connector) PlanRepair(uses []Use) *Plan {
+	return c.planUses(uses, (*Plan).install, target.installSteps)
+}
+
+func (c *Connector) plan(names []string, parts []Part, do func(*Plan, target, Part), steps stepper) (*Plan, error) {
+	if len(parts) == 0 {
+		parts = Parts()
+	}
+	var uses []Use
 	for _, alias := range names {
 		name, err := Name(alias)
 		if err != nil {
 			return nil, err
 		}
-		chosen[name] = true
+		for _, part := range parts {
+			uses = append(uses, Use{name, part})
+		}
 	}
+	return c.planUses(uses, do, steps), nil
+}
+
+// A stepper says what is left to the user after a plan for some parts of an agent.
+type stepper func(target, *Plan, []Part) []string
+
+func (c *Connector) planUses(uses []Use, do func(*Plan, target, Part), steps stepper) *Plan {
 	p := &Plan{Changes: []Change{}, Problems: []Problem{}, Steps: []Step{}, files: draft.New(c.home), serves: map[*draft.File][]Use{}}
 	for _, a := range agents {
-		if !chosen[a.name] {
+		parts := slices.DeleteFunc(Parts(), func(part Part) bool { return !slices.Contains(uses, Use{a.name, part}) })
+		if len(parts) == 0 {
 			continue
 		}
 		t := c.target(a)
-		for _, part := range Parts() {
-			if len(parts) == 0 || slices.Contains(parts, part) {
-				do(p, t, part)
-			}
+		for _, part := range parts {
+			do(p, t, part)
 		}
 		for _, text := range steps(t, p, parts) {
 			p.Steps = append(p.Steps, Step{a.name, text})
@@ -101,7 +117,7 @@ func (c *Connector) plan(names []string, parts []Part, do func(*Plan, target, Pa
 	for _, f := range p.files.Changed() {
 		p.Changes = append(p.Changes, Change{tree.Tilde(f.Path), action(f), p.serves[f], f.Diff(), f.Before.Text, f.Text, f})
 	}
-	return p, nil
+	return p
 }
 
 func (p *Plan) install(t target, part Part) {
@@ -160,7 +176,7 @@ func (p *Plan) refuse(agent, path string, err error) {
 }
 
 func hint(err error) string {
-	var hinted interface{ Hint() string }
+	var hinted tree.Hinted
 	switch {
 	case errors.As(err, &hinted):
 		return hinted.Hint()

@@ -17,11 +17,11 @@ const (
 func (t target) installSteps(p *Plan, chosen []Part) []string {
 	var steps []string
 	for _, part := range chosen {
-		if len(t.entries(part)) == 0 {
+		if len(t.entries(part)) == 0 && len(chosen) < len(Parts()) { // it was asked for by name
 			steps = append(steps, "it takes no "+part.noun())
 		}
 	}
-	if len(chosen) == 0 || slices.Contains(chosen, Recall) || slices.Contains(chosen, Capture) {
+	if slices.Contains(chosen, Recall) || slices.Contains(chosen, Capture) {
 		if t.ignoresHooks(p.files) {
 			steps = append(steps, fmt.Sprintf(commentsStep, tree.Tilde(t.hooks.path)))
 		}

@@ -34,7 +34,7 @@ func Parse(text string, empty map[string]string) (*Doc, error) {
 }
 
 func (d *Doc) load(text string) error {
-	root, err := hujson.Parse([]byte(text))
+	root, err := hujson.Parse([]byte(strings.TrimSuffix(text, "\n") + "\n")) // or a last comment would not end
 	if err != nil {
 		// What follows is the literal itself, which may be a secret that lost its quotes.
 		cause, _, quotes := strings.Cut(strings.TrimPrefix(err.Error(), "hujson: "), "invalid literal: ")
