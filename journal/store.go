@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 
 	"git-docmancer/git"
 	"git-docmancer/tree"
@@ -75,7 +74,7 @@ func (s Store) transact(ctx context.Context, build func(*Tx) error) (moved bool,
 // open makes the store ready for a writer that has the lock.
 func (s Store) open(ctx context.Context, repo *git.Repo) error {
 	if s.Home.Machine() == "" {
-		if err := os.Chmod(string(s.Home), 0o700); err != nil { //nolint:gosec // a folder
+		if err := os.Chmod(string(s.Home), 0o700); err != nil {
 			return err
 		}
 		if err := git.WriteFile(s.Home.State("machine"), []byte(tree.NewID(8)+"\n")); err != nil {
@@ -87,16 +86,8 @@ func (s Store) open(ctx context.Context, repo *git.Repo) error {
 			return fmt.Errorf("create the store: %w", err)
 		}
 	}
-	inStore := "git -C " + tree.Tilde(s.Home.Tree())
-	switch head, unfinished, err := repo.Head(); {
-	case err != nil:
-		return fmt.Errorf("open the store: %w", err)
-	case unfinished != "":
-		return tree.Hint(fmt.Errorf("the store is in the middle of a %s", unfinished),
-			fmt.Sprintf("finish it, or run \"%s %s --abort\"", inStore, unfinished))
-	case head != tree.Main:
-		return tree.Hint(errors.New("the store does not have main checked out"),
-			fmt.Sprintf("run \"%s switch %s\"", inStore, strings.TrimPrefix(tree.Main, "refs/heads/")))
+	if err := s.checkHead(repo); err != nil {
+		return err
 	}
 	return heal(context.WithoutCancel(ctx), s.Home, repo)
 }

@@ -71,7 +71,11 @@ type Provenance struct {
 
 // Cite writes an entry of a note's "sources": "agent:path#heading".
 func Cite(agent, file, heading string) string {
-	return strings.TrimSuffix(agent+":"+strings.ReplaceAll(file, "#", "%23")+"#"+heading, "#")
+	source := agent + ":" + strings.ReplaceAll(file, "#", "%23")
+	if heading != "" {
+		source += "#" + heading
+	}
+	return source
 }
 
 // ParseCitation reads an entry of "sources". One that we did not write is all path.

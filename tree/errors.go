@@ -5,8 +5,13 @@ import (
 	"io/fs"
 )
 
-// Hint adds to err what the user can do next. Front ends find it through the
-// method Hint() string.
+// A Hinted error also says what the user can do next.
+type Hinted interface {
+	error
+	Hint() string
+}
+
+// Hint makes err a Hinted one.
 func Hint(err error, hint string) error { return &hinted{err, hint} }
 
 type hinted struct {

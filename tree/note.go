@@ -141,7 +141,7 @@ func (n *Note) Text() (title, text string) {
 	} else if markdown.IsBlank(text) {
 		return title, ""
 	}
-	if title == "" {
+	if title == "" && text != "" {
 		title = cmp.Or(n.Front.Get("title"), markdown.Title(text), strings.TrimSuffix(path.Base(n.Path), path.Ext(n.Path)))
 	}
 	return title, strings.TrimSpace(text)

@@ -145,6 +145,9 @@ func (b *branch) snapshot(tx *journal.Tx, upstream Upstream) error {
 			edits[source.BranchPath()] = objects.AddBlob(source.Bytes())
 		}
 	}
+	if root == "" && !slices.ContainsFunc(upstream.Sources, func(source tree.Source) bool { return len(source.Statements) > 0 }) {
+		return nil // an agent that says nothing gets no branch
+	}
 	next, err := objects.EditTree(root, edits)
 	if err != nil {
 		return err

@@ -149,7 +149,7 @@ var (
 
 	// pointer says where to read, and nothing else.
 	pointer = pattern(`(?i)^(?:(?:please |also )?(?:see|read|refer to|follow|check out|consult)(?: also)?:?(?: the)?(?: (?:rules|instructions|guidelines) in)? )?@?\S+\.mdc?` +
-		`(?: for (?:\S+ ){0,3}(?:details|information|info|instructions|more|context))?\W*$|^@\S+(?: @\S+)*$|^https?://\S+$`)
+		`(?: for (?:\S+ ){0,3}(?:details|information|info|instructions|more|context))?\W*$|^@\S+(?: @\S+)*$|^https?://\S+$|^// .{0,60}$`)
 )
 
 func isNavigation(heading string) bool { return navigation().MatchString(heading) }

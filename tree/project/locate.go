@@ -75,8 +75,10 @@ func (l Location) describe(ctx context.Context) (Project, error) {
 	if l.Root == "" {
 		return Project{Name: tree.Slug(name[strings.LastIndexAny(name, `/\`)+1:])}, nil
 	}
-	if filepath.Base(l.CommonDir) == ".git" {
-		name = filepath.Dir(l.CommonDir) // the main work tree
+	if base := filepath.Base(l.CommonDir); strings.HasPrefix(base, ".") { // .git, or .bare beside its work trees
+		name = filepath.Dir(l.CommonDir)
+	} else if bare, found := strings.CutSuffix(base, ".git"); found {
+		name = bare
 	}
 	repo := git.Guest(l.Root)
 	remotes, err := repo.Remotes(ctx)

@@ -47,9 +47,13 @@ func (p Project) match(known []Project) (Project, bool) {
 			return known[i], true
 		}
 	}
+	hasRemote := map[string]bool{} // known may have one project several times, as each checkout saw it
+	for _, k := range known {
+		hasRemote[k.ID] = hasRemote[k.ID] || len(k.Remotes) > 0
+	}
 	var sameRoot []Project
 	for _, k := range known {
-		if p.Root != "" && k.Root == p.Root && (len(p.Remotes) == 0 || len(k.Remotes) == 0) {
+		if p.Root != "" && k.Root == p.Root && (len(p.Remotes) == 0 || !hasRemote[k.ID]) {
 			sameRoot = append(sameRoot, k)
 		}
 	}

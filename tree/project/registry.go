@@ -51,6 +51,10 @@ func Load(home tree.Home) (*Registry, error) {
 func (r *Registry) recorded(at Location) (Checkout, bool) {
 	for _, same := range []func(Checkout) bool{
 		func(c Checkout) bool { return at.Gone && c.Path == at.Folder },
+		func(c Checkout) bool { // a repository that lay inside another
+			_, inside := tree.Within(c.Path, at.Folder)
+			return at.Gone && inside && c.CommonDir != "" && at.Root != "" && len(c.Path) > len(at.Root)
+		},
 		func(c Checkout) bool { return at.Root != "" && c.CommonDir == at.CommonDir },
 		func(c Checkout) bool { return c.Path == at.Top() }, // also a folder that has become a repository
 		func(c Checkout) bool {

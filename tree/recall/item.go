@@ -93,6 +93,7 @@ func (item Item) Labels() []string {
 		}
 	}
 	add(string(UnreviewedKind), item.Kind == UnreviewedKind)
+	add("rewound", item.Passage != nil && item.Rewound)
 	if item.Note != nil {
 		add(string(item.Status), item.Status != tree.Active)
 		add(tree.Mandatory, item.Authority == tree.Mandatory && item.Status == tree.Active)

@@ -108,7 +108,7 @@ func catchUp(ctx context.Context, home tree.Home, x *index.Index, meta *notesMet
 			return err
 		}
 	}
-	update := noteUpdate{x: x, meta: meta, store: store, claims: map[string][]pendingNote{}}
+	update := noteUpdate{ctx: ctx, home: home, x: x, meta: meta, store: store, claims: map[string][]pendingNote{}}
 	for _, path := range slices.Sorted(maps.Keys(revisions)) {
 		if err := update.apply(path, revisions[path]); err != nil {
 			return err
@@ -163,6 +163,8 @@ func revisionsOf(log []git.LogEntry) (revisions map[string]revision, projectsCha
 // A noteUpdate collects changed notes by the id that they claim. Of files that
 // claim one id the oldest keeps it, and the others take that of their path.
 type noteUpdate struct {
+	ctx    context.Context
+	home   tree.Home
 	x      *index.Index
 	meta   *notesMeta
 	store  *tree.Snapshot
@@ -185,6 +187,15 @@ func (u *noteUpdate) take(path string) (time.Time, error) {
 		u.claims[claim] = []pendingNote{} // a copy may now have the id to itself
 	}
 	return old[0].CreatedAt, u.x.Remove(path, shardsOfPath(path)...)
+}
+
+// added returns when a path was last added.
+func (u *noteUpdate) added(path string) (time.Time, error) {
+	log, err := u.home.Repo().Log(u.ctx, "--diff-filter=A", "--max-count=1", string(u.store.Commit), "--", path)
+	if len(log) == 0 {
+		return time.Time{}, err
+	}
+	return log[0].Time, err
 }
 
 func (u *noteUpdate) apply(path string, r revision) error {
@@ -212,6 +223,11 @@ func (u *noteUpdate) apply(path string, r revision) error {
 		}
 		u.meta.Unreadable[path] = err.Error()
 	} else if item.Text != "" {
+		if r.created.IsZero() { // it has been no note so far, as a scaffold is not
+			if r.created, err = u.added(path); err != nil {
+				return err
+			}
+		}
 		var secrets redact.Counter // plain Git lets anything into the store
 		item.Title, item.Text = secrets.Text(item.Title), secrets.Text(item.Text)
 		item.Revision, item.RecordedAt, item.CreatedAt = r.commit, r.recorded, r.created

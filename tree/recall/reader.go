@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -240,13 +239,12 @@ func (r *Reader) Count() (Counts, []tree.Problem) {
 	return counts, problems
 }
 
-// IndexIsSound reads the published indexes whole, and reports whether they pass their checksums.
-func IndexIsSound(home tree.Home) bool {
-	for _, dir := range []string{notesDir(home), evidenceDir(home)} {
-		if x, _ := index.Open(dir, schema, &struct{}{}); x.Verify() != nil {
-			return false
-		}
-	}
-	_, err := os.Stat(notesDir(home))
-	return err == nil
+// IndexIsCurrent reads the published indexes whole, and reports whether they are sound and up to main.
+func IndexIsCurrent(ctx context.Context, home tree.Home) bool {
+	var meta notesMeta
+	notes, _ := index.Open(notesDir(home), schema, &meta)
+	passages, published := index.Open(evidenceDir(home), schema, &evidenceMeta{})
+	stamps, _ := evidence.List(home)
+	tip, _ := home.Tip(ctx)
+	return meta.Commit == tip && (published || len(stamps) == 0) && notes.Verify() == nil && passages.Verify() == nil
 }

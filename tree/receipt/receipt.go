@@ -43,6 +43,9 @@ type Item struct {
 	Wording string `json:"wording"` // its fingerprint
 }
 
+// ItemOf describes what is at an address, by all of its text.
+func ItemOf(address, text string) Item { return Item{address, tree.Fingerprint(text)[:16]} }
+
 func dir(home tree.Home) string { return home.State("receipts") }
 
 func file(home tree.Home, agent, session string) string {

@@ -1,0 +1,9 @@
+package index
+
+import (
+	"testing"
+
+	"git-docmancer/git/gittest"
+)
+
+func TestMain(m *testing.M) { gittest.Main(m) }

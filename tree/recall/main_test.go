@@ -1,0 +1,9 @@
+package recall
+
+import (
+	"testing"
+
+	"git-docmancer/git/gittest"
+)
+
+func TestMain(m *testing.M) { gittest.Main(m) }
