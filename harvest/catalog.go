@@ -19,9 +19,10 @@ type catalog struct {
 	Version     int                           `json:"version"`
 	Transcripts map[string]transcriptEntry    `json:"transcripts"`
 	Sessions    map[evidence.Key]sessionEntry `json:"sessions"`
-	Files       map[string]fileEntry          `json:"files"`   // by agent and branch path
-	Tips        map[string]git.ID             `json:"tips"`    // of the branches that hold those files
-	Configs     map[string]string             `json:"configs"` // the stamp of each repository's, by common dir
+	Files       map[string]fileEntry          `json:"files"`    // by agent and branch path
+	Tips        map[string]git.ID             `json:"tips"`     // of the branches that hold those files
+	Configs     map[string]string             `json:"configs"`  // the stamp of each repository's, by common dir
+	Unlisted    []tree.Problem                `json:"unlisted"` // the folders and databases that could not be listed
 
 	home  tree.Home
 	saved []byte
@@ -121,6 +122,7 @@ type Summary struct {
 // Last returns what the last harvest left known. It reads no source.
 func Last(home tree.Home) Summary {
 	c, summary := loadCatalog(home), Summary{Agents: []Sources{}}
+	summary.Problems = c.Unlisted
 	if info, err := os.Stat(lockPath(home)); err == nil && c.saved != nil {
 		summary.Time = info.ModTime().UTC()
 	}

@@ -175,6 +175,7 @@ func (r *run) merge(found *files) (results map[string]reconcile.Result, commit g
 }
 
 func (r *run) finish(committed bool) error {
+	r.catalog.Unlisted = inOrder(slices.Concat(r.env.Problems, r.places.problems))
 	if err := r.catalog.save(); err != nil {
 		return err
 	}

@@ -22,6 +22,8 @@ var (
 	number     = pattern(`(?i)^(?:adr[ _-]*\d+[\s.:_–—-]*|\d+(?:[.:]\s|\s*[_–—-]\s*|\s+)|adr:\s*)`)
 	statusLine = pattern(`(?im)^[\s*_|-]*status[\s*_]*[:|](.+)$`)
 
+	choiceHeading = pattern(`(?i)^\W*(?:decision(?: outcome)?|proposal)\W*$`)
+
 	// The first of these words in a status decides: "Accepted, supersedes 4" stands.
 	statusWord = pattern(`(?i)\b(?:(part(?:ial)?ly \w+|accepted|approved|adopted|active|amended|proposed|pending|draft)|` +
 		`(super[sc]eded|replaced)|(rejected|deprecated|withdrawn|abandoned|obsolete|retired))\b`)
@@ -40,7 +42,7 @@ func decision(file string, doc markdown.Document) ([]agent.Statement, error) {
 		heading = sections[at].Heading()
 	}
 	title := cmp.Or(markdown.Plain(heading), doc.Front.Get("title"), strings.NewReplacer("-", " ", "_", " ").Replace(name))
-	statement, ok := agent.Whole(cmp.Or(number().ReplaceAllString(title, ""), title), text)
+	statement, ok := agent.Whole(cmp.Or(number().ReplaceAllString(title, ""), title), cmp.Or(choiceFirst(sections, heading), text))
 	if !ok {
 		return nil, nil
 	}
@@ -52,6 +54,28 @@ func decision(file string, doc markdown.Document) ([]agent.Statement, error) {
 	}
 	statement.Type, statement.Status = tree.Decision, statusOf(status)
 	return []agent.Statement{statement}, nil
+}
+
+// choiceFirst writes a record out with its decision at the start, where excerpts
+// and deliveries look. It returns "" if no section is called that.
+func choiceFirst(sections []markdown.Section, title string) string {
+	var choice, rest []string
+	for _, section := range sections {
+		text := section.Text()
+		depth := slices.IndexFunc(section.Path, choiceHeading().MatchString)
+		if name := section.Heading(); name != "" && name != markdown.Plain(title) && depth != len(section.Path)-1 {
+			text = strings.Repeat("#", max(len(section.Path), 2)) + " " + name + "\n\n" + text
+		}
+		if text = strings.TrimSpace(text); text != "" && depth >= 0 {
+			choice = append(choice, text)
+		} else if text != "" {
+			rest = append(rest, text)
+		}
+	}
+	if len(choice) == 0 {
+		return ""
+	}
+	return strings.Join(append(choice, rest...), "\n\n")
 }
 
 func statusOf(text string) tree.Status {
