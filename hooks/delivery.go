@@ -88,7 +88,7 @@ type composer struct {
 	block   *block
 }
 
-func wording(item recall.Item) string { return tree.Fingerprint(item.Text)[:16] }
+func wording(item recall.Item) string { return receipt.ItemOf(item.Address, item.Text).Wording }
 
 // isCandidate reports whether an item is one that hooks deliver, and this session does not have.
 func (c *composer) isCandidate(item recall.Item) bool {
@@ -117,7 +117,7 @@ func (c *composer) offer(item recall.Item, limit int) {
 		return
 	}
 	c.block.add(line, item.Note == nil)
-	c.Items = append(c.Items, receipt.Item{Address: item.Address, Wording: wording(item)})
+	c.Items = append(c.Items, receipt.ItemOf(item.Address, item.Text))
 	if item.Passage != nil {
 		c.passages++
 	} else {

@@ -77,7 +77,7 @@ func (p *page) items(items []recall.Item, withProject bool) {
 		rank := p.paint(dim, fmt.Sprint(item.Rank)) + strings.Repeat(" ", max(len(indent)-len(fmt.Sprint(item.Rank)), 1))
 		prefix, text := indent, item.Excerpt
 		if item.Passage != nil {
-			p.table("", [][]string{{rank + p.paint(bold, speaker(item)) + " in " + p.paint(plain, "“"+item.Title+"”")}})
+			p.table("", [][]string{{rank + joined(" ", p.paint(bold, speaker(item)), "in", p.paint(plain, "“"+item.Title+"”"), p.paint(red, labels(item)))}})
 			prefix += p.paint(dim, "│") + " "
 		} else {
 			p.table("", [][]string{{rank + joined(" ", p.paint(bold, item.Title), p.paint(red, labels(item)))}})
@@ -94,14 +94,10 @@ func (p *page) items(items []recall.Item, withProject bool) {
 }
 
 func speaker(item recall.Item) string {
-	who := map[evidence.Role]string{
+	return map[evidence.Role]string{
 		evidence.User: "You, to " + item.Harness + ",", evidence.Assistant: item.Harness,
 		evidence.Task: item.Harness + ", to a subagent,", evidence.Summary: item.Harness + "'s summary",
 	}[item.Role]
-	if item.Rewound {
-		who += " (later rewound)"
-	}
-	return who
 }
 
 // labels returns what sets a note apart from a current piece of advice.

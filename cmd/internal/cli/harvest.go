@@ -35,8 +35,15 @@ func (a *app) harvestCommand() *cobra.Command {
 	})
 }
 
-// harvest runs one with a progress bar on a terminal, and names what it skipped.
+// harvest runs one, and names what it skipped.
 func (a *app) harvest(ctx context.Context, w *ops.Workspace, options harvest.Options) (harvest.Report, error) {
+	report, err := a.withProgress(ctx, w, options)
+	a.warn(report.Problems)
+	return report, err
+}
+
+// withProgress runs a harvest with a progress bar on a terminal.
+func (a *app) withProgress(ctx context.Context, w *ops.Workspace, options harvest.Options) (harvest.Report, error) {
 	var bar *progressbar.ProgressBar
 	if isTerminal(a.stderr) {
 		bar = progressbar.NewOptions64(1,
@@ -54,7 +61,6 @@ func (a *app) harvest(ctx context.Context, w *ops.Workspace, options harvest.Opt
 	if bar != nil {
 		_ = bar.Clear()
 	}
-	a.warn(report.Problems)
 	return report, err
 }
 

@@ -81,10 +81,7 @@ func (a *app) say(label string, color style, message string) {
 
 func (a *app) fail(err error) {
 	a.say("error", red, strings.TrimSpace(err.Error()))
-	if hinted, ok := errors.AsType[interface {
-		error
-		Hint() string
-	}](err); ok && hinted.Hint() != "" {
+	if hinted, ok := errors.AsType[tree.Hinted](err); ok && hinted.Hint() != "" {
 		a.hint("%s", hinted.Hint())
 	}
 }

@@ -79,7 +79,7 @@ func (a *app) rootCommand() *cobra.Command {
 		Use:         "git-docmancer <command>",
 		Annotations: map[string]string{cobra.CommandDisplayNameAnnotation: "git docmancer"},
 		Short:       "One Git memory for all your coding agents",
-		Example:     "  git docmancer harvest\n  git docmancer ask \"Why did we choose Railway?\"",
+		Example:     "  git docmancer setup\n  git docmancer ask \"Why did we choose Railway?\"",
 		Version:     version(),
 
 		SilenceErrors: true, SilenceUsage: true,
@@ -99,13 +99,16 @@ func (a *app) rootCommand() *cobra.Command {
 		commands []*cobra.Command
 	}{
 		{"Start", []*cobra.Command{
+			a.setupCommand(),
 			a.harvestCommand(),
 			a.statusCommand(),
+			a.doctorCommand(),
 		}},
-		{"Recall", []*cobra.Command{a.askCommand(), a.listCommand(), a.readCommand(), a.timelineCommand()}},
+		{"Recall", []*cobra.Command{a.askCommand(), a.listCommand(), a.readCommand(), a.timelineCommand(), a.deliveryCommand()}},
 		{"Curate", []*cobra.Command{a.rememberCommand(), a.muteCommand()}},
 		{"Connect", []*cobra.Command{
 			a.agentCommand(),
+			a.mcpCommand(),
 			a.hookCommand(),
 		}},
 	} {

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -45,6 +46,7 @@ func (p *page) status(status ops.Status) {
 		{p.paint(bold, "Store"), store + " at " + p.paint(yellow, status.Commit.Short())},
 		{p.paint(bold, "Harvest"), cmp.Or(age(status.Time), "none yet") + ", " + journal.Count(status.Redacted, "secret") + " redacted"},
 		{p.paint(bold, "Index"), status.Index},
+		{p.paint(bold, "Agents"), cmp.Or(strings.Join(status.Connected, ", "), "none is connected")},
 		{p.paint(bold, "Notes"), notes},
 	})
 	rows := [][]string{{"global", strconv.Itoa(counts.Global)}}

@@ -5,6 +5,7 @@ import (
 
 	"git-docmancer/git"
 	"git-docmancer/harvest"
+	"git-docmancer/hooks/connect"
 	"git-docmancer/tree"
 	"git-docmancer/tree/recall"
 )
@@ -26,15 +27,26 @@ type Status struct {
 	harvest.Summary
 	Redacted int    `json:"secrets_redacted"`
 	Index    string `json:"index"`
+
+	Connected []string `json:"connected_agents"`
 }
 
 // Status reports on the store, the sources and the index.
 func (w *Workspace) Status(ctx context.Context) (Status, error) {
-	status := Status{Store: w.Home.Tree(), Summary: harvest.Last(w.Home), Index: IndexNone}
+	status := Status{Store: w.Home.Tree(), Summary: harvest.Last(w.Home), Index: IndexNone, Connected: []string{}}
 	for _, sources := range status.Agents {
 		status.Redacted += sources.Redacted
 	}
-	err := w.read(ctx, Reach{}, func(reader *recall.Reader, reach recall.Reach) error {
+	connector, err := connect.New(w.Home)
+	if err != nil {
+		return status, err
+	}
+	for _, state := range connector.States() {
+		if state.Connected() {
+			status.Connected = append(status.Connected, state.Agent)
+		}
+	}
+	err = w.read(ctx, Reach{}, func(reader *recall.Reader, reach recall.Reach) error {
 		var unreadable []tree.Problem
 		status.Notes, unreadable = reader.Count()
 		status.Commit, status.Project, status.Problems = reader.Commit(), reach.Project.Name, append(status.Problems, unreadable...)
