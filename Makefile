@@ -1,0 +1,49 @@
+# Only Go and git are needed, but for "make lint" and "make agents".
+
+GO ?= go
+PREFIX ?= $(HOME)/.local
+GOLANGCI_LINT ?= golangci-lint
+FUZZTIME ?= 10s
+export CGO_ENABLED = 0
+
+.PHONY: build install demo test race lint fuzz bench agents clean
+
+build:
+	$(GO) build -trimpath -o bin/git-docmancer ./cmd/git-docmancer
+
+install: build
+	install -d '$(DESTDIR)$(PREFIX)/bin'
+	install bin/git-docmancer '$(DESTDIR)$(PREFIX)/bin/'
+
+# The main job on a made-up home.
+demo: build
+	@PATH='$(CURDIR)/bin':"$$PATH" sh docs/demo.sh
+
+test:
+	$(GO) test ./...
+
+race:
+	CGO_ENABLED=1 $(GO) test -race ./...
+
+lint:
+	$(GO) vet ./...
+	GOOS=darwin $(GO) vet ./...
+	GOOS=windows $(GO) vet ./...
+	$(GOLANGCI_LINT) run
+
+fuzz:
+	@set -e; for package in $$($(GO) list ./...); do \
+		for target in $$($(GO) test -list '^Fuzz' $$package | grep '^Fuzz'); do \
+			$(GO) test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) $$package; \
+		done; \
+	done
+
+bench:
+	$(GO) test -run '^$$' -bench . -benchmem ./...
+
+# The five real agent CLIs against a mock model. Needs Linux, Node and npm.
+agents: build
+	cmd/git-docmancer/testdata/agents/run.sh
+
+clean:
+	rm -rf bin
