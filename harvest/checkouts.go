@@ -93,7 +93,7 @@ func (r *run) newSurvey(recorded []project.Checkout) *survey {
 // list asks git about a checkout. Of several clones, the one whose default branch is newest speaks for all.
 func (s *survey) list(r *run, c *checkout, newest *int64, hasRivals bool) error {
 	repo := git.Guest(c.Root)
-	commit, _, err := c.Place.DefaultBranch(r.ctx)
+	commit, _, err := c.DefaultTip(r.ctx)
 	if err != nil {
 		return err
 	}
@@ -127,11 +127,11 @@ func (c *checkout) walk(pointed bool) {
 		return
 	}
 	entries := 0
-	_ = fs.WalkDir(os.DirFS(c.Folder), ".", func(name string, entry fs.DirEntry, err error) error {
+	_ = fs.WalkDir(os.DirFS(c.Folder), ".", func(name string, entry fs.DirEntry, _ error) error {
 		switch entries++; {
 		case entries > maxWalk:
 			return fs.SkipAll
-		case err != nil: // a folder that cannot be listed has nothing
+		case entry == nil: // a folder that cannot be listed has nothing
 		case !entry.IsDir():
 			c.names = append(c.names, name)
 		case name != "." && (isForeign(entry.Name()) || !isMissing(filepath.Join(c.Folder, name, ".git"))):

@@ -52,7 +52,7 @@ func (r *run) findFiles() *files {
 		}
 		f.findAbove(s)
 	}
-	for i := 0; i < len(f.all); i++ { // which grows
+	for i := 0; i < len(f.all); i++ { //nolint:intrange // the list grows
 		for _, name := range slices.Sorted(maps.Keys(f.all[i].imports)) {
 			f.followImports(f.all[i], name, f.all[i].imports[name])
 		}

@@ -50,7 +50,7 @@ func (p *places) visit(folder string) (project.Place, bool) {
 	place, err := visit()
 	home, _ := project.Existing(string(p.run.home))
 	_, isOurs := tree.Within(home, place.Folder)
-	return place, err == nil && place.Home == p.run.home && !place.Ignore && !(isOurs && p.run.home.HasStore()) && !p.run.exclusions.Path(place.Folder)
+	return place, err == nil && place.Home == p.run.home && !place.Ignore && (!isOurs || !p.run.home.HasStore()) && !p.run.exclusions.Path(place.Folder)
 }
 
 func (p *places) complain(folder string, err error) {

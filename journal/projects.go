@@ -31,7 +31,7 @@ func (tx *Tx) enroll(seen project.Project) (stored project.Project, changed bool
 		if slices.ContainsFunc(known, func(p project.Project) bool { return strings.EqualFold(p.Name, seen.Name) }) {
 			stored.Name += "-" + seen.ID
 		}
-		at, tx.projects = len(known), append(known, stored)
+		at, tx.projects = len(known), append(tx.projects, stored)
 	}
 	p := &tx.projects[at]
 	for _, remote := range seen.Remotes {

@@ -54,7 +54,7 @@ func (tx *Tx) publish(ctx context.Context) error {
 		tx.problems = append(tx.problems, tree.Problem{
 			Path: tree.Tilde(home.Tree()), Cause: "the change is committed, and reaches the files with the next one: " + err.Error(),
 		})
-		return nil
+		return nil //nolint:nilerr // the intent stays, for the next writer
 	}
 	return clearIntent(home)
 }

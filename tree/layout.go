@@ -70,13 +70,10 @@ func Slug(title string) string {
 	title = strings.NewReplacer("'", "", "’", "").Replace(norm.NFC.String(strings.ToLower(title)))
 	var slug string
 	for word := range strings.FieldsFuncSeq(title, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) }) {
-		if slug == "" {
-			slug = strings.ToValidUTF8(word[:min(len(word), maxSlug)], "")
-		} else if len(slug)+1+len(word) <= maxSlug {
-			slug += "-" + word
-		} else {
+		if slug != "" && len(slug)+1+len(word) > maxSlug {
 			break
 		}
+		slug = strings.TrimPrefix(slug+"-"+strings.ToValidUTF8(word[:min(len(word), maxSlug)], ""), "-")
 	}
 	if slug == "" || slices.Contains(reservedOnWindows, slug) {
 		return strings.TrimPrefix(slug+"-note", "-")

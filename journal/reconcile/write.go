@@ -11,7 +11,7 @@ import (
 
 // write puts the changed notes and their backing into the next commit.
 func (m *merge) write() error {
-	for i := 0; i < len(m.changed); i++ { // removing a note changes those that name it
+	for i := 0; i < len(m.changed); i++ { //nolint:intrange // removing a note changes those that name it
 		if e := m.changed[i]; len(e.Backers) == 0 && e.note != nil && !e.Touched {
 			if err := m.remove(e); err != nil {
 				return err

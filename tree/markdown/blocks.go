@@ -126,8 +126,8 @@ func unindent(item string) string {
 	for i, line := range lines[1:] {
 		lines[i+1] = line[min(width, len(line)-len(strings.TrimLeft(line, " \t"))):]
 	}
-	if strings.Contains(lead, "[") {
-		lines[0] = lead[strings.Index(lead, "["):] + lines[0]
+	if _, box, found := strings.Cut(lead, "["); found {
+		lines[0] = "[" + box + lines[0]
 	}
 	return strings.Join(lines, "\n")
 }

@@ -45,13 +45,13 @@ func (l Location) MainWorkTree() string {
 	return l.Top()
 }
 
-// DefaultBranch returns the commit of the branch on which a repository's files
+// DefaultTip returns the commit of the branch on which a repository's files
 // count as reviewed, or none. Without a remote, reviewed is false and the
 // commit is that of the local main branch.
-func (p Place) DefaultBranch(ctx context.Context) (commit git.ID, reviewed bool, err error) {
+func (p Place) DefaultTip(ctx context.Context) (commit git.ID, reviewed bool, err error) {
 	const remote, local = "refs/remotes/origin/", "refs/heads/"
 	names := []string{remote + "HEAD", remote + "main", remote + "master"}
-	if name := p.Settings.DefaultBranch; name != "" {
+	if name := p.DefaultBranch; name != "" {
 		names = []string{remote + name, "refs/remotes/" + name, local + name}
 	}
 	repo, trusted := git.Guest(p.Root), len(names)

@@ -155,7 +155,8 @@ func (r *Recorder) scan(text *bufio.Reader, sum uint32, visit func(gjson.Result)
 		record, valid := parseRecord(line)
 		valid = valid && size <= MaxRecordSize
 		blank := len(bytes.TrimSpace(line)) == 0
-		if err != nil && !valid { // the agent may be writing it
+		atEnd := errors.Is(err, io.EOF)
+		if atEnd && !valid { // the agent may be writing it
 			r.Unfinished = !blank
 			return nil
 		}
@@ -164,7 +165,7 @@ func (r *Recorder) scan(text *bufio.Reader, sum uint32, visit func(gjson.Result)
 		} else if !blank {
 			r.Skip()
 		}
-		if at.Offset, at.Digest = at.Offset+size, digest(sum); err != nil {
+		if at.Offset, at.Digest = at.Offset+size, digest(sum); atEnd {
 			return nil
 		}
 		at.Lines++
