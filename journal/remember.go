@@ -78,7 +78,7 @@ func (s Store) Remember(ctx context.Context, memo Memo) (result Remembered, err 
 		}
 		note := tree.NewNote(p.ID, memo.Type, title, text)
 		if memo.Agent != "" {
-			note.Front.SetList("sources", []string{tree.Cite(memo.Agent, "mcp", "")})
+			note.Front.SetList("sources", []string{tree.Cite(memo.Agent, tree.MCPSource, "")})
 		}
 		dir := tree.Folder(p.Name, memo.Type, tree.IsPersonal(text, ""))
 		twin, err := tx.claimTwin(p, text, memo.Twin, dir+"/"+tree.Slug(title)+".md")

@@ -69,6 +69,9 @@ type Provenance struct {
 	Turn    string `json:"turn,omitempty"`
 }
 
+// MCPSource stands for the path in the citation of an agent that wrote a note itself.
+const MCPSource = "mcp"
+
 // Cite writes an entry of a note's "sources": "agent:path#heading".
 func Cite(agent, file, heading string) string {
 	source := agent + ":" + strings.ReplaceAll(file, "#", "%23")
