@@ -24,6 +24,8 @@ type Backer struct {
 	Machine     string   `json:"machine"`
 	Source      string   `json:"source"` // as the note's "sources" spell it
 	Fingerprint string   `json:"fingerprint"`
+	Gist        string   `json:"gist"`           // the same for near copies
+	Echo        bool     `json:"echo,omitempty"` // whether we had delivered the note to the agent before it said so
 	Status      Status   `json:"status,omitempty"`
 	AppliesTo   []string `json:"applies_to,omitempty"`
 	LoadedBy    []string `json:"loaded_by,omitempty"`
@@ -32,7 +34,7 @@ type Backer struct {
 // Written is the base of the three-way merge between the user and the agents.
 type Written struct {
 	Path    string `json:"path"`
-	File    string `json:"file"` // the start of its content hash
+	File    string `json:"file"` // the start of its content hash, without the marks of disputes
 	Title   string `json:"title"`
 	Text    string `json:"text"` // its fingerprint; "" if the wording is the user's own
 	Type    Type   `json:"type"`

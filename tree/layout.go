@@ -35,6 +35,17 @@ func ProjectOf(name string) string {
 	return ""
 }
 
+// Inbox is the folder, at the top of the store or of a project, whose notes wait for review and are not recalled.
+const Inbox = "inbox"
+
+// InInbox reports whether a path of the store lies in an Inbox.
+func InInbox(name string) bool {
+	if project := ProjectOf(name); project != "" {
+		name = strings.TrimPrefix(name, path.Join(ProjectsDir, project)+"/")
+	}
+	return strings.HasPrefix(name, Inbox+"/")
+}
+
 // Folder returns where a person would look for a note. project is the project's
 // name, or "" for a global note; personal is whether it says who the user is.
 func Folder(project string, kind Type, personal bool) string {

@@ -43,6 +43,14 @@ const (
 	Mandatory = "mandatory"
 )
 
+// The keys that tie a note to others by their ids.
+const (
+	ConflictsKey  = "conflicts"    // those that dispute it
+	CoexistsKey   = "coexists"     // those that the user has ruled to hold as well
+	SupersedesKey = "supersedes"   // those that it has replaced
+	RemainderKey  = "remainder_of" // the superseded note whose undisputed part it is
+)
+
 // A Note is one Markdown file with one lasting fact, decision, rule or workflow.
 // Its keys are read from the front matter on demand, so that writing it back
 // changes only what was set.
@@ -152,5 +160,62 @@ func (n *Note) SetText(title, text string) {
 	n.Body = "# " + strings.Join(strings.Fields(title), " ") + "\n"
 	if text != "" && text != title {
 		n.Body += "\n" + text + "\n"
+	}
+}
+
+// Says returns the note's text without its title.
+func (n *Note) Says() string {
+	_, text := n.Text()
+	return text
+}
+
+// Title returns the note's title.
+func (n *Note) Title() string {
+	title, _ := n.Text()
+	return title
+}
+
+// Links reports whether a key lists another note, by its id or an alias.
+func (n *Note) Links(key string, other *Note) bool {
+	return slices.ContainsFunc(n.Front.List(key), func(id string) bool {
+		return id == other.ID() || slices.Contains(other.Front.List("aliases"), id)
+	})
+}
+
+// Link adds another note to a key's list.
+func (n *Note) Link(key string, other *Note) {
+	if !n.Links(key, other) {
+		n.Front.SetList(key, append(n.Front.List(key), other.ID()))
+	}
+}
+
+// Unlink takes another note from a key's list.
+func (n *Note) Unlink(key string, other *Note) {
+	if ids := n.Front.List(key); slices.Contains(ids, other.ID()) {
+		n.Front.SetList(key, slices.DeleteFunc(ids, func(id string) bool { return id == other.ID() }))
+	}
+}
+
+// Dispute marks two notes as contradicting each other, and reports whether that
+// is news. It is not if they are marked, or the user has ruled that both hold.
+func Dispute(a, b *Note) bool {
+	if a.Links(ConflictsKey, b) && b.Links(ConflictsKey, a) || a.Links(CoexistsKey, b) || b.Links(CoexistsKey, a) {
+		return false
+	}
+	a.Link(ConflictsKey, b)
+	b.Link(ConflictsKey, a)
+	return true
+}
+
+// Settle takes the marks of Dispute off.
+func Settle(a, b *Note) {
+	a.Unlink(ConflictsKey, b)
+	b.Unlink(ConflictsKey, a)
+}
+
+// Identify writes the note's id into it, so that the id survives a move.
+func (n *Note) Identify(id string) {
+	if !n.Front.Has("memory_id") || n.ID() != id {
+		n.Front.Set("memory_id", id)
 	}
 }

@@ -6,29 +6,33 @@ import (
 	"strings"
 
 	"git-docmancer/tree"
+	"git-docmancer/tree/claim"
 	"git-docmancer/tree/project"
 )
 
 // A ledger is the notes of one project, or the global ones, with their backing.
 type ledger struct {
-	project       project.Project
-	byNote        map[string]*entry
-	byStatement   map[string]*entry
-	byFingerprint map[string][]*entry
-	strays        map[string]*tree.Note // by id: notes that are not where we wrote them
-	searched      bool                  // whether strays has those of the whole store
+	project     project.Project
+	entries     []*entry // in the order of the store
+	byNote      map[string]*entry
+	byStatement map[string]*entry
+	byGist      map[string][]*entry
+	searched    bool // whether notes that are not in the project have been looked for elsewhere
 }
 
 // An entry is one note during a merge.
 type entry struct {
 	tree.Backing
 	ledger *ledger
+	note   *tree.Note // nil if the user has deleted it, or until it is opened has moved it to another project
 
 	opened     bool
-	note       *tree.Note    // nil if the user has deleted it
-	found      string        // its text when it was opened; "" for a new one
+	found      string        // its file when it was opened; "" for a new one
+	said       claim.Text    // what it said then
 	earlier    []tree.Backer // its backers then
 	userWorded bool          // whether its text must stay as it is
+	overruled  bool          // whether the user has said that it no longer holds
+	refiled    bool          // whether the merge has given it a new path
 	wording    *tree.Statement
 	heir       *entry // where its last statement went
 }
@@ -37,9 +41,7 @@ func (m *merge) ledger(id string) (*ledger, error) {
 	if l := m.ledgers[id]; l != nil {
 		return l, nil
 	}
-	l := &ledger{
-		byNote: map[string]*entry{}, byStatement: map[string]*entry{}, byFingerprint: map[string][]*entry{}, strays: map[string]*tree.Note{},
-	}
+	l := &ledger{byNote: map[string]*entry{}, byStatement: map[string]*entry{}, byGist: map[string][]*entry{}}
 	dir := ""
 	if id != "" {
 		projects, err := m.tx.Projects()
@@ -61,52 +63,59 @@ func (l *ledger) load(store *tree.Snapshot, dir string) error {
 	if err != nil {
 		return err
 	}
-	written := map[string]bool{}
+	byPath := map[string]*entry{}
 	for _, backing := range backings {
-		e := &entry{Backing: backing, ledger: l}
-		l.byNote[e.Note], written[e.Written.Path] = e, true
+		e := l.enter(backing)
+		byPath[e.Written.Path] = e
 		for _, backer := range e.Backers {
 			l.byStatement[backer.ID] = e
-			l.index(e, backer.Fingerprint)
+			l.index(e, backer.Gist)
 		}
 	}
-	for note, err := range store.Notes(dir, func(path string) bool { return !written[path] && tree.ProjectOf(path) == l.project.Name }) {
+	for note, err := range store.Notes(dir, func(path string) bool { return tree.ProjectOf(path) == l.project.Name && !tree.InInbox(path) }) {
 		if err != nil {
 			return err
 		}
-		l.strays[note.ID()] = note
-		if l.byNote[note.ID()] != nil || !note.Front.Has("memory_id") {
-			continue
+		if e := byPath[note.Path]; e != nil && !note.Front.Has("memory_id") { // the user has written the file anew
+			note.Identify(e.Note)
 		}
-		// One of the user's own, which an agent may come to say too.
-		e := &entry{Backing: tree.Backing{Note: note.ID(), Touched: true, Written: tree.Written{Path: note.Path, Moved: true}}, ledger: l}
-		l.byNote[e.Note] = e
-		if _, text := note.Text(); note.Status() == tree.Active {
-			l.index(e, tree.Fingerprint(text))
+		switch e := l.byNote[note.ID()]; {
+		case e == nil && note.Says() != "": // one of the user's own, which an agent may come to say too
+			e = l.enter(tree.Backing{Note: note.ID(), Touched: true, Written: tree.Written{Path: note.Path, Moved: true}})
+			e.note = note
+			l.index(e, claim.Gist(note.Says()))
+		case e != nil && (e.note == nil || note.Path == e.Written.Path): // and not a copy of its file
+			e.note = note
 		}
 	}
 	return nil
 }
 
-func (l *ledger) index(e *entry, fingerprint string) {
-	if !slices.Contains(l.byFingerprint[fingerprint], e) {
-		l.byFingerprint[fingerprint] = append(l.byFingerprint[fingerprint], e)
+func (l *ledger) enter(backing tree.Backing) *entry {
+	e := &entry{Backing: backing, ledger: l}
+	l.entries, l.byNote[e.Note] = append(l.entries, e), e
+	return e
+}
+
+func (l *ledger) index(e *entry, gist string) {
+	if !slices.Contains(l.byGist[gist], e) {
+		l.byGist[gist] = append(l.byGist[gist], e)
 	}
 }
 
 // twin returns the note that a statement is one more source of, or nil.
 func (l *ledger) twin(backer tree.Backer, text string) *entry {
 	cited := tree.ParseCitation(backer.Source)
-	agrees := func(other tree.Backer) bool { return other.Fingerprint == backer.Fingerprint }
+	agrees := func(other tree.Backer) bool { return other.Gist == backer.Gist }
 	differs := func(other tree.Backer) bool {
 		theirs := tree.ParseCitation(other.Source)
 		// One text under two headings is two facts if one file needs both, or if it is a bare value.
 		return !strings.EqualFold(theirs.Section, cited.Section) &&
 			(theirs.Agent == cited.Agent && theirs.Path == cited.Path || isBareValue(text) && theirs.Section != "" && cited.Section != "")
 	}
-	for _, e := range l.byFingerprint[backer.Fingerprint] {
+	for _, e := range l.byGist[backer.Gist] {
 		reworded := len(e.Backers) > 0 && !slices.ContainsFunc(e.Backers, agrees) // in this merge
-		if !reworded && !slices.ContainsFunc(e.Backers, differs) {
+		if !reworded && !slices.ContainsFunc(e.Backers, differs) && (e.note == nil || claim.Alike(text, e.note.Says())) {
 			return e
 		}
 	}
@@ -121,62 +130,49 @@ func isBareValue(text string) bool {
 // add starts a note for a statement.
 func (l *ledger) add(s tree.Statement) *entry {
 	note := tree.NewNote(l.project.ID, s.Type, s.Title, s.Text)
-	e := &entry{Backing: tree.Backing{Note: note.ID()}, ledger: l, opened: true, note: note}
-	e.Written.Title, _ = note.Text()
-	e.Written.Type, l.byNote[e.Note] = s.Type, e
+	e := l.enter(tree.Backing{Note: note.ID(), Written: tree.Written{Title: note.Title(), Type: s.Type}})
+	e.opened, e.note = true, note
 	return e
 }
 
-// says reports whether an opened note has a statement's text.
-func (e *entry) says(s said) bool {
-	_, text := e.note.Text()
-	return tree.Fingerprint(text) == s.fingerprint
-}
-
-// open reads an entry's note, and sees what the user has done to it since we wrote it.
-func (m *merge) open(e *entry) (err error) {
+// open sees what the user has done to an entry's note since we wrote it. The merge may then change it.
+func (m *merge) open(e *entry) error {
 	if e.opened {
 		return nil
 	}
 	e.opened, e.earlier, m.changed = true, slices.Clone(e.Backers), append(m.changed, e)
-	if e.note, err = e.locate(m.tx.Main()); e.note == nil {
+	if err := e.locate(m.tx.Main()); e.note == nil {
 		return err
 	}
-	_, text := e.note.Text()
-	e.found = e.note.String()
-	e.userWorded = tree.Fingerprint(text) != e.Written.Text || e.note.Authority() == tree.Mandatory
+	e.found, e.said = e.note.String(), claim.Of(e.note)
+	e.userWorded = tree.Fingerprint(e.said.Text) != e.Written.Text || e.note.Authority() == tree.Mandatory
+	e.overruled = e.note.Status() != tree.Active && summarize(e.earlier).status == tree.Active
 	e.Written.Moved = e.Written.Moved || e.note.Path != e.Written.Path
 	e.Touched = e.Touched || e.Written.Moved || fileDigest(e.note) != e.Written.File
 	return nil
 }
 
-func fileDigest(note *tree.Note) string { return tree.ContentHash(note.Bytes())[:16] }
+// fileDigest leaves out the marks of disputes, which are not the user's work.
+func fileDigest(note *tree.Note) string {
+	unmarked := *note
+	unmarked.Front.SetList(tree.ConflictsKey, nil)
+	return tree.ContentHash(unmarked.Bytes())[:16]
+}
 
-// locate returns the entry's note, wherever the user has moved it, or nil.
-func (e *entry) locate(store *tree.Snapshot) (*tree.Note, error) {
-	data, err := store.Read(e.Written.Path)
-	if err != nil {
-		return nil, err
-	}
-	if note, err := tree.ParseNote(e.Written.Path, data); data != nil && err == nil {
-		if !note.Front.Has("memory_id") { // the user has written the file anew
-			note.Front.Set("memory_id", e.Note)
-		}
-		if note.ID() == e.Note {
-			return note, nil
-		}
-	}
+// locate looks for a note that is not in its project, in all the others.
+func (e *entry) locate(store *tree.Snapshot) error {
 	l := e.ledger
-	if l.strays[e.Note] == nil && !l.searched {
-		l.searched = true
-		for note, err := range store.Notes("", nil) {
-			if err != nil {
-				return nil, err
-			}
-			if l.byNote[note.ID()] != nil {
-				l.strays[note.ID()] = note
-			}
+	if e.note != nil || l.searched {
+		return nil
+	}
+	l.searched = true
+	for note, err := range store.Notes("", func(path string) bool { return tree.ProjectOf(path) != l.project.Name || tree.InInbox(path) }) {
+		if err != nil {
+			return err
+		}
+		if moved := l.byNote[note.ID()]; moved != nil && moved.note == nil {
+			moved.note = note
 		}
 	}
-	return l.strays[e.Note], nil
+	return nil
 }

@@ -10,6 +10,8 @@ import (
 	"git-docmancer/git"
 	"git-docmancer/journal"
 	"git-docmancer/tree"
+	"git-docmancer/tree/claim"
+	"git-docmancer/tree/receipt"
 )
 
 const harvestAction = "harvest"
@@ -20,7 +22,7 @@ type Result struct {
 	Changed   int `json:"changed"`
 	Confirmed int `json:"confirmed"` // that gained this agent as one more source
 	Removed   int `json:"removed"`
-	Conflicts int `json:"conflicts"` // new notes that dispute the user's wording
+	Conflicts int `json:"conflicts"` // pairs of notes that now dispute each other
 
 	Merged bool   `json:"-"`
 	Tip    git.ID `json:"-"` // of the agent's branch
@@ -85,6 +87,8 @@ type merge struct {
 	changed []*entry
 	result  Result
 	body    []string
+
+	delivered map[string]bool // the addresses that the agent has been given; nil until it is needed
 }
 
 func (m *merge) run(b *branch) error {
@@ -97,7 +101,7 @@ func (m *merge) run(b *branch) error {
 	}
 	former := map[string]*entry{}
 	for _, old := range b.before {
-		if now, kept := after[old.ID]; kept && m.same(old, now) {
+		if now, kept := after[old.ID]; kept && same(old, now) {
 			delete(after, old.ID)
 			continue
 		}
@@ -116,10 +120,13 @@ func (m *merge) run(b *branch) error {
 	// Those that still say the same go back first, so that no rewording takes their note.
 	var others []said
 	for _, s := range b.after {
-		if _, changed := after[s.ID]; changed && former[s.ID] != nil && before[s.ID].fingerprint == s.fingerprint {
-			m.attach(former[s.ID], s)
-		} else if changed {
+		old, existed := before[s.ID]
+		switch _, changed := after[s.ID]; {
+		case !changed:
+		case !existed || old.fact() != s.fact():
 			others = append(others, s)
+		case former[s.ID] != nil: // otherwise the user has undone its harvest
+			m.attach(former[s.ID], s, m.backer(s))
 		}
 	}
 	for _, s := range others {
@@ -137,8 +144,8 @@ func (m *merge) run(b *branch) error {
 	return m.tx.Commit(author(m.agent), message, b.tip)
 }
 
-func (m *merge) same(a, b said) bool {
-	return reflect.DeepEqual(a.Statement, b.Statement) && reflect.DeepEqual(m.backer(a), m.backer(b))
+func same(a, b said) bool {
+	return reflect.DeepEqual(a.Statement, b.Statement) && a.source.Path == b.source.Path && slices.Equal(a.source.LoadedBy, b.source.LoadedBy)
 }
 
 func (m *merge) backer(s said) tree.Backer {
@@ -148,17 +155,21 @@ func (m *merge) backer(s said) tree.Backer {
 	}
 	return tree.Backer{
 		ID: s.ID, Machine: m.tx.Home().Machine(), Source: tree.Cite(m.agent, s.source.Path, heading), Fingerprint: s.fingerprint,
-		Status: s.Status, AppliesTo: s.AppliesTo, LoadedBy: s.source.LoadedBy,
+		Gist: claim.Gist(s.Text), Status: s.Status, AppliesTo: s.AppliesTo, LoadedBy: s.source.LoadedBy,
 	}
 }
 
 // attach makes a statement back a note. The note shows its wording if it did before, or has no other.
-func (m *merge) attach(e *entry, s said) {
+func (m *merge) attach(e *entry, s said, backer tree.Backer) {
+	e.Backers = slices.DeleteFunc(e.Backers, func(other tree.Backer) bool { // its earlier self, which came back with the note
+		return other.Machine == backer.Machine && other.Source == backer.Source && other.Fingerprint == backer.Fingerprint
+	})
 	if e.Shown == s.ID || len(e.Backers) == 0 {
 		e.Shown, e.wording = s.ID, &s.Statement
 	}
-	e.Backers = append(e.Backers, m.backer(s))
-	e.ledger.index(e, s.fingerprint)
+	backer.Echo = backer.Echo || slices.ContainsFunc(e.earlier, func(other tree.Backer) bool { return other.ID == s.ID && other.Echo })
+	e.Backers = append(e.Backers, backer)
+	e.ledger.index(e, backer.Gist)
 }
 
 // place finds the note for a new or reworded statement. former is the one that it backed before.
@@ -169,32 +180,39 @@ func (m *merge) place(s said, former *entry) error {
 	}
 	backer := m.backer(s)
 	home := l.twin(backer, s.Text)
-	theirs := former != nil && former.note != nil && former.userWorded
+	isLive := former != nil && former.note != nil
+	theirs := isLive && former.userWorded && !former.overruled
 	switch {
-	case theirs && former.says(s): // the agent has caught up with the user
+	case theirs && claim.Same(former.said.Text, s.Text): // the agent has caught up with the user
 		home = former
 	case home != nil:
 		if err := m.open(home); err != nil {
 			return err
 		}
-	case former != nil && len(former.Backers) == 0 && former.note != nil && !former.userWorded:
+		if backer.Echo, err = m.wasDelivered(home); err != nil {
+			return err
+		}
+	case isLive && former.overruled && former.stillLoses(s),
+		isLive && !former.overruled && !former.userWorded && len(former.Backers) == 0:
 		home = former
 	default:
 		home = l.add(s.Statement)
 		m.changed = append(m.changed, home)
 	}
-	if theirs && home != former && home.note != nil && !slices.Contains(home.note.Front.List("conflicts"), former.Note) {
-		dispute(home.note, former.note)
+	if theirs && home != former && home.note != nil && home.note.Status() == tree.Active && tree.Dispute(home.note, former.note) {
 		m.result.Conflicts++
 	}
 	if former != nil && former != home {
 		former.heir = home
 	}
-	m.attach(home, s)
+	m.attach(home, s, backer)
 	return nil
 }
 
-func dispute(a, b *tree.Note) {
-	a.Front.SetList("conflicts", append(a.Front.List("conflicts"), b.ID()))
-	b.Front.SetList("conflicts", append(b.Front.List("conflicts"), a.ID()))
+// wasDelivered reports whether the agent may only be repeating what we told it.
+func (m *merge) wasDelivered(e *entry) (_ bool, err error) {
+	if m.delivered == nil {
+		m.delivered, err = receipt.Delivered(m.tx.Home(), m.agent)
+	}
+	return m.delivered[tree.AddressPrefix+e.Note], err
 }

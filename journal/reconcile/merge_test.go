@@ -195,7 +195,7 @@ func TestIdenticalStatementsShareANoteAndPartAgain(t *testing.T) {
 		t.Errorf("results = %v", results)
 	}
 	id := f.note(railway).ID()
-	f.say("claude:a", fly).harvest(fly+" claude:a", railway+" codex:b")
+	f.say("claude:a", fly).harvest(fly+" (disputed) claude:a", railway+" (disputed) codex:b")
 	if f.note(railway).ID() != id {
 		t.Error("the statement that stayed lost the id")
 	}
@@ -308,7 +308,7 @@ func TestBothChangedIsAConflict(t *testing.T) {
 
 func TestAChangeIntoAnotherNotesWordsIsAConflictToo(t *testing.T) {
 	f := newFixture(t)
-	f.say("codex:a", railway).say("claude:b", fly).harvest(railway+" codex:a", fly+" claude:b")
+	f.say("codex:a", railway).say("claude:b", fly).harvest(railway+" (disputed) codex:a", fly+" (disputed) claude:b")
 	f.edit(f.note(railway), railway, userText)
 	f.say("codex:a", fly).harvest(userText+" (disputed)", fly+" (disputed) claude:b codex:a")
 }
@@ -389,4 +389,40 @@ func (f *fixture) fresh() (notes []string) {
 	})
 	check(f.t, err)
 	return notes
+}
+
+func TestNearCopiesShareANoteAndPartAgain(t *testing.T) {
+	f := newFixture(t)
+	const rule, copied = "Never mock the clock in tests.", "In tests, don't mock the clock"
+	f.say("claude:a", rule).say("codex:b", copied).harvest(rule + " claude:a codex:b")
+	f.say("codex:b", "In tests, mock the clock").harvest(rule+" (disputed) claude:a", "In tests, mock the clock (disputed) codex:b")
+	f.say("claude:a").harvest("In tests, mock the clock codex:b")
+}
+
+// BenchmarkMerge shows how reconciling grows: a third of the second agent's statements
+// are near copies of the first's, a third contradict them, and a third are new.
+func BenchmarkMerge(b *testing.B) {
+	for _, size := range []int{1000, 10_000} {
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			f := &fixture{files: map[string][]tree.Statement{}}
+			for i := range size / 2 {
+				name := fmt.Sprintf("svc%x", i)
+				f.files["claude:a"] = append(f.files["claude:a"], statement("In "+name+", the pool holds 10 connections."))
+				f.files["codex:b"] = append(f.files["codex:b"],
+					statement([]string{"The pool holds 10 connections in ", "The pool holds 20 connections in ", "Tracing is sampled in "}[i%3]+name+"."))
+			}
+			for b.Loop() {
+				if _, err := (journal.Store{Home: tree.Home(b.TempDir()), DryRun: true}).Update(b.Context(), func(tx *journal.Tx) error {
+					err := tx.Enroll([]project.Project{shop})
+					results, mergeErr := Merge(b.Context(), tx, f.upstreams())
+					if results["codex"].Conflicts < size/7 || results["codex"].Confirmed < size/7 {
+						b.Errorf("results = %v", results)
+					}
+					return errors.Join(err, mergeErr)
+				}); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
 }

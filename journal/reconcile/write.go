@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -11,37 +12,63 @@ import (
 
 // write puts the changed notes and their backing into the next commit.
 func (m *merge) write() error {
-	for i := 0; i < len(m.changed); i++ { //nolint:intrange // removing a note changes those that name it
-		if e := m.changed[i]; len(e.Backers) == 0 && e.note != nil && !e.Touched {
-			if err := m.remove(e); err != nil {
-				return err
-			}
+	for _, e := range slices.Clone(m.changed) { // those that are opened meanwhile have not changed
+		var err error
+		if e.note != nil && len(e.Backers) == 0 && !e.Touched {
+			err = m.remove(e)
+		} else if e.note != nil {
+			err = m.update(e)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(m.ledgers)) {
+		if err := m.dispute(m.ledgers[id]); err != nil {
+			return err
 		}
 	}
 	furnished := map[*ledger]bool{}
 	for _, e := range m.changed {
-		if e.note != nil {
-			if err := m.writeNote(e); err != nil {
-				return err
-			}
-		}
-		if e.note != nil && !furnished[e.ledger] {
+		if m.put(e); e.note != nil && !furnished[e.ledger] {
 			if err := m.tx.Furnish(e.ledger.project); err != nil {
 				return err
 			}
 			furnished[e.ledger] = true
 		}
-		record := tree.BackingPath(e.ledger.project.ID, e.Note)
-		if len(e.Backers) == 0 {
-			m.tx.Delete(record)
-			continue
-		}
-		if !slices.ContainsFunc(e.Backers, func(backer tree.Backer) bool { return backer.ID == e.Shown }) {
-			e.Shown = e.Backers[0].ID
-		}
-		m.tx.Put(record, tree.Record(e.Backing))
 	}
 	return nil
+}
+
+// put writes an entry's note, if that has changed, and its backing.
+func (m *merge) put(e *entry) {
+	if note := e.note; note != nil {
+		if note.String() != e.found || e.refiled {
+			m.countChange(e)
+			m.tx.Put(note.Path, note.Bytes())
+		}
+		e.Written.Path, e.Written.File = note.Path, fileDigest(note)
+	}
+	record := tree.BackingPath(e.ledger.project.ID, e.Note)
+	if len(e.Backers) == 0 {
+		m.tx.Delete(record)
+		return
+	}
+	if !slices.ContainsFunc(e.Backers, func(backer tree.Backer) bool { return backer.ID == e.Shown }) {
+		e.Shown = e.Backers[0].ID
+	}
+	m.tx.Put(record, tree.Record(e.Backing))
+}
+
+func (m *merge) countChange(e *entry) {
+	switch {
+	case e.found == "":
+		m.count(&m.result.New, "New", e.note)
+	case !e.isReworded() && len(e.Backers) > len(e.earlier):
+		m.count(&m.result.Confirmed, "Confirmed", e.note)
+	case e.isNews() || e.wording != nil: // more than a mark of a dispute
+		m.count(&m.result.Changed, "Changed", e.note)
+	}
 }
 
 // remove deletes a note that went with its last statement. If that statement
@@ -55,29 +82,27 @@ func (m *merge) remove(e *entry) error {
 		front := &e.heir.note.Front
 		front.SetList("aliases", slices.Concat(front.List("aliases"), []string{e.Note}, note.Front.List("aliases")))
 	}
-	for _, id := range note.Front.List("conflicts") {
-		if other := e.ledger.byNote[id]; other != nil {
+	for _, id := range note.Front.List(tree.ConflictsKey) {
+		if other := e.ledger.byNote[id]; other != nil && other.note != nil {
 			if err := m.open(other); err != nil {
 				return err
 			}
-			if other.note != nil {
-				other.note.Front.SetList("conflicts", slices.DeleteFunc(other.note.Front.List("conflicts"), func(id string) bool { return id == e.Note }))
-			}
+			tree.Settle(note, other.note)
 		}
 	}
 	return nil
 }
 
 func (m *merge) count(counter *int, verb string, note *tree.Note) {
-	title, _ := note.Text()
 	*counter++
-	m.body = append(m.body, verb+": "+title)
+	m.body = append(m.body, verb+": "+note.Title())
 }
 
-// writeNote merges the statements into the note key by key. A key that the user
+// update merges the statements into the note key by key. A key that the user
 // has set to something of their own keeps that.
-func (m *merge) writeNote(e *entry) error {
-	note, body, place := e.note, e.note.Body, e.note.Path
+func (m *merge) update(e *entry) error {
+	note := e.note
+	note.Identify(e.Note)
 	if e.wording != nil && !e.userWorded {
 		if err := m.reword(e, *e.wording); err != nil {
 			return err
@@ -94,22 +119,10 @@ func (m *merge) writeNote(e *entry) error {
 		if slices.Equal(note.Front.List("applies_to"), before.appliesTo) {
 			note.Front.SetList("applies_to", now.appliesTo)
 		}
-		if note.Status() == before.status {
+		if note.Status() == before.status && !e.overruled {
 			note.Front.Set("status", string(now.status))
 		}
 	}
-	e.Written.Path, e.Written.File = note.Path, fileDigest(note)
-	switch {
-	case note.String() == e.found && note.Path == place:
-		return nil
-	case e.found == "":
-		m.count(&m.result.New, "New", note)
-	case note.Body == body && len(e.Backers) > len(e.earlier):
-		m.count(&m.result.Confirmed, "Confirmed", note)
-	default:
-		m.count(&m.result.Changed, "Changed", note)
-	}
-	m.tx.Put(note.Path, note.Bytes())
 	return nil
 }
 
@@ -139,6 +152,7 @@ func (m *merge) reword(e *entry, s tree.Statement) error {
 		m.tx.Delete(note.Path)
 	}
 	var err error
+	e.refiled = true
 	note.Path, err = m.tx.FreePath(dir, title, e.Note)
 	return err
 }

@@ -55,11 +55,11 @@ func (x *Index[Key]) Add(key Key, text Text) {
 	}
 }
 
-// Rivals yields each text that contradicts the one under a key, once.
+// Rivals yields each text that contradicts the one under a key, once. A key that was not added has none.
 func (x *Index[Key]) Rivals(key Key) iter.Seq2[Key, Contradiction] {
 	return func(yield func(Key, Contradiction) bool) {
 		ours, seen := x.texts[key], map[Key]bool{key: true}
-		for i := range ours.slots {
+		for i := 0; ours != nil && i < len(ours.slots); i++ {
 			our := filled[Key]{ours, &ours.slots[i]}
 			others := x.byFrame[our.frame]
 			if len(others) < 2 || len(others) > maxEntries || isList(others) {
@@ -165,8 +165,7 @@ func (a filled[Key]) isAbout(subject []string) bool {
 
 // Of returns what a note says, and what limits it.
 func Of(note *tree.Note) Text {
-	_, text := note.Text()
-	return NewText(text, note.Front.Get("context"), note.Front.List("applies_to"), note.Front.List("sources"))
+	return NewText(note.Says(), note.Front.Get("context"), note.Front.List("applies_to"), note.Front.List("sources"))
 }
 
 // NewText takes the values of a note's keys.
@@ -181,4 +180,10 @@ func NewText(text, context string, appliesTo, sources []string) Text {
 		}
 	}
 	return t
+}
+
+// Contradicts reports whether two notes cannot both hold.
+func Contradicts(a, b *tree.Note) bool {
+	_, found := Contradict(Of(a), Of(b))
+	return found
 }

@@ -159,6 +159,12 @@ func isPlaceholder(text string) bool {
 	return len(text) < 200 && placeholder().MatchString(strings.Trim(text, "_"))
 }
 
+// hasValue tells "**Database:** Postgres" from a label that only announces.
+func hasValue(text string) bool {
+	rest := label().ReplaceAllString(text, "")
+	return rest != text && rest != "" && !leadsIn(rest)
+}
+
 // isJunk reports whether text would be an empty note.
 func isJunk(text string) bool {
 	if len(text) > 400 {
@@ -166,6 +172,6 @@ func isJunk(text string) bool {
 	}
 	plain, unlinked := Plain(text), link().ReplaceAllString(text, "")
 	return !strings.ContainsFunc(link().ReplaceAllString(unlinked, ""), unicode.IsLetter) || length(plain) < 2 ||
-		!strings.Contains(text, "\n") && leadsIn(text) && !isRule(text) ||
+		!strings.Contains(text, "\n") && leadsIn(text) && !isRule(text) && !hasValue(text) ||
 		isPlaceholder(text) || pointer().MatchString(plain) || text == opening(text) && boilerplate().MatchString(plain)
 }

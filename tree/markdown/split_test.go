@@ -32,6 +32,7 @@ var splits = []struct {
 	{"placeholders", "## Testing\n\nTBD\n\n## Notes\n\n_No notes yet._\n", nil},
 	{"a placeholder above real text", "## Testing\n\nTODO\n\nNever mock the database.\n", []string{"Never mock the database."}},
 	{"boilerplate and pointers", "This file provides guidance to agents in this repository.\n\nSee AGENTS.md\n\n@docs/rules.md\n", nil},
+	{"a bold label with its value", "- **Queue:** SQS\n\n**Steps:**\n", []string{"**Queue:** SQS"}},
 	{"nothing", "# Title\n\n---\n", nil},
 }
 

@@ -96,6 +96,18 @@ func Told(home tree.Home, agent, session string) map[string]bool {
 	return told
 }
 
+// Delivered returns the addresses that an agent has been given, in any session.
+func Delivered(home tree.Home, agent string) (map[string]bool, error) {
+	addresses := map[string]bool{}
+	_, err := List(home, 0, func(r Receipt) bool {
+		for _, item := range r.Items {
+			addresses[item.Address] = addresses[item.Address] || r.Agent == agent
+		}
+		return false
+	})
+	return addresses, err
+}
+
 // List returns the deliveries that are wanted, newest first: at most limit, or for 0 all.
 func List(home tree.Home, limit int, wanted func(Receipt) bool) ([]Receipt, error) {
 	files, err := files(home)
