@@ -63,7 +63,10 @@ func (s *sessions) scrub(key evidence.Key, top string) error {
 	if err != nil {
 		return nil //nolint:nilerr // indexing names it
 	}
-	agent.NewRecorder(s.ctx, session, s.exclusions).Scrub()
+	if s.lasting.Session(session.Project, session.Agent, session.ID) {
+		return s.remove(key)
+	}
+	agent.NewRecorder(s.ctx, session, s.lasting).Scrub()
 	session.Source.Rules, session.Source.Digest = s.rules, "" // a source that comes back is read from its start
 	return s.write(session, top)
 }

@@ -40,10 +40,12 @@ type files struct {
 	all     []*file
 	byPlace map[[2]string]*file // by project and resolved path; the user's own are under no project
 	surveys map[string]*survey  // by project
+
+	exclusionsStamp string
 }
 
 func (r *run) findFiles() *files {
-	f := &files{run: r, byPlace: map[[2]string]*file{}, surveys: map[string]*survey{}}
+	f := &files{run: r, byPlace: map[[2]string]*file{}, surveys: map[string]*survey{}, exclusionsStamp: r.exclusions.Stamp()}
 	f.findUsers()
 	for _, s := range r.surveyProjects() {
 		f.surveys[s.id], r.problems = s, append(r.problems, s.problems...)

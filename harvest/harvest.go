@@ -14,6 +14,7 @@ import (
 	"git-docmancer/git"
 	"git-docmancer/harvest/internal/agent"
 	"git-docmancer/journal"
+	"git-docmancer/journal/python"
 	"git-docmancer/journal/reconcile"
 	"git-docmancer/tree"
 	"git-docmancer/tree/project"
@@ -74,7 +75,8 @@ type run struct {
 	catalog    *catalog
 	places     *places
 	exclusions tree.Exclusions
-	rules      string // changes when a source has to be read again
+	lasting    tree.Exclusions // those that keep evidence from being written
+	rules      string          // changes when a session has to be read again
 	read       map[string]int
 	problems   []tree.Problem
 }
@@ -121,7 +123,10 @@ func lockPath(home tree.Home) string { return home.State("harvest.lock") }
 func (r *run) begin() (err error) {
 	var stored []project.Project
 	var tips map[string]git.ID
-	r.problems, err = r.store.Update(r.ctx, func(tx *journal.Tx) error {
+	if r.problems, err = python.TakeIn(r.ctx, r.store); err != nil {
+		return err
+	}
+	problems, err := r.store.Update(r.ctx, func(tx *journal.Tx) error {
 		err := tx.TakeInEdits()
 		if err == nil {
 			r.exclusions, err = tx.Main().Exclusions()
@@ -129,15 +134,19 @@ func (r *run) begin() (err error) {
 		if err == nil {
 			stored, err = tx.Projects()
 		}
-		if err == nil && tx.Base() != "" {
-			tips, err = r.home.Repo().Refs(r.ctx, reconcile.BranchPrefix)
-		}
 		return err
 	})
+	if r.problems = append(r.problems, problems...); err == nil && !r.DryRun {
+		err = finishPurges(r.ctx, r.store, r.exclusions)
+	}
+	if err == nil && r.home.HasStore() {
+		tips, err = r.home.Repo().Refs(r.ctx, reconcile.BranchPrefix)
+	}
 	if err != nil {
 		return err
 	}
-	r.rules = fmt.Sprintf("%d.%d.%s", parserVersion, redact.Version, r.exclusions.Stamp())
+	r.lasting = r.exclusions.Lasting()
+	r.rules = fmt.Sprintf("%d.%d.%s", parserVersion, redact.Version, r.lasting.Stamp())
 	r.catalog = loadCatalog(r.home)
 	r.catalog.distrustMoved(tips)
 	if r.places, err = newPlaces(r, stored); err == nil {

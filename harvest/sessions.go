@@ -136,7 +136,7 @@ func (s *sessions) update(t transcript) error {
 	s.mutex.Lock()
 	before := s.catalog.Transcripts[t.id()]
 	s.mutex.Unlock()
-	recorder := agent.NewRecorder(s.ctx, s.resume(t, before.Key), s.exclusions)
+	recorder := agent.NewRecorder(s.ctx, s.resume(t, before.Key), s.lasting)
 	skipped := recorder.Source.BadLines
 	entry := transcriptEntry{Agent: t.agent, Path: tree.Tilde(t.Path), Key: before.Key}
 	var err error
@@ -194,6 +194,10 @@ func (s *sessions) keep(session *evidence.Session, entry *transcriptEntry) error
 		session.Remote = git.NormalizeURL(session.Remote) // without its credentials
 	}
 	key := session.Key()
+	if s.lasting.Session(id, session.Agent, session.ID) {
+		entry.Key = ""
+		return s.remove(key)
+	}
 	if s.newer[key] {
 		return nil
 	}

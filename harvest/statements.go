@@ -11,6 +11,7 @@ import (
 
 	"git-docmancer/harvest/internal/agent"
 	"git-docmancer/tree"
+	"git-docmancer/tree/claim"
 	"git-docmancer/tree/markdown"
 	"git-docmancer/tree/recall"
 	"git-docmancer/tree/redact"
@@ -37,11 +38,15 @@ func (f *files) parse(s *file, data []byte) (result parsed, err error) {
 	found, err := s.format(filepath.ToSlash(s.disk), markdown.Parse(text))
 	said := map[string]bool{}
 	for _, statement := range found {
+		if statement.Text = f.exclusions.WithoutAtoms(statement.Section, statement.Text); statement.Text == "" {
+			continue
+		}
 		section := strings.Join(statement.Section, "\n")
 		key := statement.Folder + section + tree.Fingerprint(statement.Text)
 		if len(statement.Text)+len(statement.Title)+len(section) > maxStatement {
 			result.flaw = fmt.Sprintf("skipped a passage of more than %d KiB", maxStatement>>10)
-		} else if !said[key] && !f.exclusions.Text(section+"\n"+statement.Title+"\n"+statement.Text) && f.situate(s, &statement) {
+		} else if !said[key] && f.situate(s, &statement) &&
+			!claim.IsExcluded(f.exclusions, statement.Project, statement.Text, section, statement.Title) {
 			said[key], result.statements = true, append(result.statements, statement.Statement)
 		}
 	}
@@ -118,5 +123,5 @@ func (f *files) unreviewed(s *file, disk string) (recall.Unreviewed, bool) {
 	source.Statements = slices.DeleteFunc(now.statements, func(statement tree.Statement) bool {
 		return known[tree.Fingerprint(statement.Text)] || statement.Status != ""
 	})
-	return recall.Unreviewed{Stamp: tree.Stamp(info), Agent: s.owner, Source: string(source.Bytes())}, len(source.Statements) > 0
+	return recall.Unreviewed{Stamp: tree.Stamp(info), Agent: s.owner, Source: string(source.Bytes()), Exclusions: f.exclusionsStamp}, len(source.Statements) > 0
 }

@@ -81,7 +81,7 @@ func (f *files) update(s *file, earlier fileEntry, excluded bool) (fileEntry, *t
 		entry.Problem = tree.NewProblem(s.disk, s.err).Cause
 		return entry, nil
 	}
-	entry.Digest = tree.ContentHash(slices.Concat(source.Bytes(), []byte(s.folder+"\n"+f.rules+"\n"), s.data))[:32]
+	entry.Digest = tree.ContentHash(slices.Concat(source.Bytes(), []byte(s.folder+"\n"+f.rules+f.exclusionsStamp+"\n"), s.data))[:32]
 	if entry.Digest == earlier.Digest {
 		return earlier, nil
 	}

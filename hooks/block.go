@@ -80,7 +80,7 @@ func lineWith(item recall.Item, text string) string {
 		text = item.Title + ": " + text
 	}
 	if item.Note == nil {
-		text = "“" + strings.NewReplacer("“", `"`, "”", `"`).Replace(text) + "”"
+		text = quoted(text)
 	}
 	line.WriteString(text + " (")
 	if len(item.AppliesTo) > 0 {
@@ -103,6 +103,19 @@ func lineWith(item recall.Item, text string) string {
 		line.WriteString(", " + item.RecordedAt.Format(time.DateOnly))
 	}
 	return "- " + asText(line.String()) + ")\n"
+}
+
+// rulings returns the lines that tell an agent which of its own instructions a note replaces.
+func rulings(overruled []recall.Overruled) string {
+	var lines strings.Builder
+	for _, old := range overruled {
+		lines.WriteString("  The user has ruled that this replaces " + asText(quoted(recall.Opening(old.Text, lineSize/2))+" in "+old.File) + ".\n")
+	}
+	return lines.String()
+}
+
+func quoted(text string) string {
+	return "“" + strings.NewReplacer("“", `"`, "”", `"`).Replace(text) + "”"
 }
 
 // saysTitle reports whether text has all the words of a title.

@@ -72,7 +72,7 @@ func Compose(ctx context.Context, request Request) (Delivery, error) {
 	if c.reader.Behind() {
 		RequestRefresh(request.Place, request.Detach)
 	}
-	if err != nil {
+	if err = cmp.Or(err, c.err); err != nil {
 		return Delivery{}, err
 	}
 	c.Text = c.block.String()
@@ -86,9 +86,18 @@ type composer struct {
 	reader  *recall.Reader
 	told    map[string]bool
 	block   *block
+	err     error // the first in following a note's links
 }
 
-func wording(item recall.Item) string { return receipt.ItemOf(item.Address, item.Text).Wording }
+// receiptOf describes an item so that it is news again once it is disputed, or has won a ruling.
+func receiptOf(item recall.Item) receipt.Item {
+	if item.Note != nil && len(item.Conflicts)+len(item.Supersedes) > 0 {
+		item.Text += fmt.Sprint(len(item.Conflicts) > 0, item.Supersedes)
+	}
+	return receipt.ItemOf(item.Address, item.Text)
+}
+
+func wording(item recall.Item) string { return receiptOf(item).Wording }
 
 // isCandidate reports whether an item is one that hooks deliver, and this session does not have.
 func (c *composer) isCandidate(item recall.Item) bool {
@@ -101,28 +110,44 @@ func (c *composer) isCandidate(item recall.Item) bool {
 	return !c.told[wording(item)]
 }
 
-// offer delivers an item if the agent lacks it and the block has room within limit, which is in bytes.
+// offer delivers an item if the agent lacks it and the block has room within limit,
+// which is in bytes. The sides of a dispute come together or not at all.
 func (c *composer) offer(item recall.Item, limit int) {
 	if c.told[wording(item)] {
 		return
 	}
-	line := lineOf(item)
-	if isBinding(item) {
-		line = c.block.shorten(item)
+	rivals, err := c.reader.Rivals(item)
+	overruled, overruledErr := c.reader.Overrules(c.Agent, item)
+	c.err = cmp.Or(c.err, err, overruledErr)
+	sides := append([]recall.Item{item}, slices.DeleteFunc(rivals, func(rival recall.Item) bool { return rival.Muted || c.told[wording(rival)] })...)
+	lines := make([]string, len(sides))
+	for i, side := range sides {
+		if lines[i] = lineOf(side); isBinding(side) {
+			lines[i] = c.block.shorten(side)
+		}
 	}
-	if !c.block.fits(line, limit) {
+	if lines[0] += rulings(overruled); !c.block.fits(strings.Join(lines, ""), limit) {
 		return
 	}
-	if c.told[wording(item)] = true; c.reader.IsLoadedBy(c.Agent, item) {
-		return
+	isNews := len(overruled) > 0 || slices.ContainsFunc(sides, func(side recall.Item) bool { return !c.reader.IsLoadedBy(c.Agent, side) })
+	for i, side := range sides {
+		if c.told[wording(side)] = true; !isNews {
+			continue
+		}
+		c.block.add(lines[i], side.Note == nil)
+		if c.Items = append(c.Items, receiptOf(side)); side.Passage != nil {
+			c.passages++
+		} else {
+			c.notes++
+		}
 	}
-	c.block.add(line, item.Note == nil)
-	c.Items = append(c.Items, receipt.ItemOf(item.Address, item.Text))
-	if item.Passage != nil {
-		c.passages++
-	} else {
-		c.notes++
-	}
+}
+
+// overrules reports whether a note corrects what the agent loads by itself.
+func (c *composer) overrules(note recall.Item) bool {
+	overruled, err := c.reader.Overrules(c.Agent, note)
+	c.err = cmp.Or(c.err, err)
+	return len(overruled) > 0
 }
 
 func isBinding(item recall.Item) bool { return item.Authority == tree.Mandatory }
@@ -132,7 +157,7 @@ func isBinding(item recall.Item) bool { return item.Authority == tree.Mandatory 
 func (c *composer) essentials(reach recall.Reach) error {
 	notes, err := c.reader.List(reach)
 	notes = slices.DeleteFunc(notes, func(note recall.Item) bool {
-		return weight(note) == 0 || len(note.AppliesTo) > 0 && !isBinding(note) || !c.isCandidate(note)
+		return (weight(note) == 0 || len(note.AppliesTo) > 0 && !isBinding(note)) && !c.overrules(note) || !c.isCandidate(note)
 	})
 	slices.SortStableFunc(notes, func(a, b recall.Item) int { return cmp.Or(weight(b)-weight(a), b.RecordedAt.Compare(a.RecordedAt)) })
 	const userShare = 0.4 // of the room at first, so that the project gets some too
@@ -141,6 +166,7 @@ func (c *composer) essentials(reach recall.Reach) error {
 		share  float64
 	}{
 		{isBinding, 1},
+		{c.overrules, 1},
 		{func(note recall.Item) bool { return note.Project == "" }, userShare},
 		{func(note recall.Item) bool { return note.Project != "" }, 1},
 		{func(recall.Item) bool { return true }, 1},

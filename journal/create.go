@@ -30,9 +30,9 @@ func create(ctx context.Context, home tree.Home) error {
 	return git.Init(ctx, home.Tree(), "main",
 		map[string]string{"core.autocrlf": "false", "core.fsync": "all", "diff.orderFile": ".git/info/order"},
 		map[string]string{
-			"info/attributes": "* -text\n",       // files are committed byte for byte
-			"info/order":      "[!.]*\n",         // diffs show notes before bookkeeping
-			"info/exclude":    ".DS_Store\n*~\n", // never the user's work
+			"info/attributes": "* -text\n",                            // files are committed byte for byte
+			"info/order":      "[!.]*\n",                              // diffs show notes before bookkeeping
+			"info/exclude":    ".DS_Store\n*~\n.obsidian/\n.trash/\n", // never the user's work
 		})
 }
 
@@ -57,7 +57,7 @@ func (tx *Tx) adopt() error {
 		if err != nil {
 			return err
 		}
-		if err := tx.Commit(tx.User(), message("adopt", "Adopt "+Count(len(changes), "file")+" as found"), ""); err != nil {
+		if err := tx.Commit(tx.User(), Message("adopt", "Adopt "+Count(len(changes), "file")+" as found"), ""); err != nil {
 			return err
 		}
 	}
@@ -68,7 +68,7 @@ func (tx *Tx) adopt() error {
 	if err := tx.scaffold("README.md", readme); err != nil {
 		return err
 	}
-	return tx.Commit(Program, message("init", "Create the store"), "")
+	return tx.Commit(Program, Message("init", "Create the store"), "")
 }
 
 // scaffold puts a page into the next commit, unless one is there or in the work tree.
@@ -80,6 +80,7 @@ func (tx *Tx) scaffold(path, text string) error {
 	return err
 }
 
-func message(action, subject string, trailers ...git.Trailer) git.Message {
+// Message starts the message of one of our commits.
+func Message(action, subject string, trailers ...git.Trailer) git.Message {
 	return git.Message{Subject: subject, Trailers: append([]git.Trailer{{Key: ActionTrailer, Value: action}}, trailers...)}
 }

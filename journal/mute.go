@@ -15,10 +15,10 @@ func (s Store) Mute(ctx context.Context, id, title string, muted bool) error {
 		mark, note := path.Join(tree.MutedDir, id), git.Trailer{Key: NoteTrailer, Value: id}
 		if !muted {
 			tx.Delete(mark)
-			return tx.Commit(tx.User(), message("unmute", "Unmute: "+title, note), "")
+			return tx.Commit(tx.User(), Message("unmute", "Unmute: "+title, note), "")
 		}
 		tx.Put(mark, []byte{})
-		return tx.Commit(tx.User(), message("mute", "Mute: "+title, note), "")
+		return tx.Commit(tx.User(), Message("mute", "Mute: "+title, note), "")
 	})
 	return err
 }

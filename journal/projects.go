@@ -48,6 +48,18 @@ func (tx *Tx) enroll(seen project.Project) (stored project.Project, changed bool
 	return *p, changed, nil
 }
 
+// Project returns a project as the store has it, and puts it into the next commit if it is new. The zero value stays that.
+func (tx *Tx) Project(seen project.Project) (project.Project, error) {
+	if seen.ID == "" {
+		return seen, nil
+	}
+	if _, err := tx.followRenames(); err != nil {
+		return seen, err
+	}
+	stored, _, err := tx.enroll(seen)
+	return stored, err
+}
+
 // Enroll commits what is new about projects, and follows the folders that the user has renamed.
 func (tx *Tx) Enroll(seen []project.Project) error {
 	names, err := tx.followRenames()
@@ -63,7 +75,7 @@ func (tx *Tx) Enroll(seen []project.Project) error {
 			names = append(names, stored.Name)
 		}
 	}
-	m := message("project", "Record "+Count(len(names), "project"))
+	m := Message("project", "Record "+Count(len(names), "project"))
 	if m.Body = names[:min(len(names), MaxBodyLines)]; len(names) == 1 {
 		m.Subject, m.Body = "Record project "+names[0], nil
 	}

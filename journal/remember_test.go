@@ -23,10 +23,13 @@ func TestRemember(t *testing.T) {
 		{Memo{Text: "I prefer tabs."}, "principles/i-prefer-tabs.md"},
 		{Memo{Text: "# Claude\n\nIt reads the docs."}, "shared/claude-"}, // not a file that agents load
 		{Memo{Text: "# Keys\n\n" + secret}, "shared/keys.md"},
-		{Memo{Text: "Ports start at 8000.", Type: tree.Constraint, Project: shop}, "projects/shop/constraints/ports-start-at-8000.md"},
+		{Memo{Text: "Ports start at 8000.", Keys: Keys{Type: tree.Constraint}, Project: shop}, "projects/shop/constraints/ports-start-at-8000.md"},
 		{Memo{Text: "We chose Go.", Project: project.Project{ID: "bbbb2222", Name: "shop"}}, "projects/shop-bbbb2222/decisions/we-chose-go.md"},
-		{Memo{Text: "We chose Go.", Project: shop, Agent: "codex", Session: "s1"}, "projects/shop/decisions/we-chose-go.md"},
+		{Memo{Text: "We chose Go.", Project: shop}, "projects/shop/decisions/we-chose-go.md"},
 	} {
+		if c.memo.Project.ID == shop.ID {
+			f.Agent = "codex"
+		}
 		got := f.remember(c.memo)
 		if !strings.HasPrefix(got.Path, c.path) || got.Known || f.read(got.Path) != string(got.File) || strings.Contains(string(got.File), secret) {
 			t.Errorf("%q became %s (known: %v)\n%s", c.memo.Text, got.Path, got.Known, got.File)
@@ -34,7 +37,7 @@ func TestRemember(t *testing.T) {
 	}
 	note, err := tree.ParseNote("", []byte(f.read("projects/shop/decisions/we-chose-go.md")))
 	check(t, err)
-	want := "Remember: We chose Go\n\nDocmancer-Action: remember\nDocmancer-Note: " + note.ID() + "\nDocmancer-Agent: codex\nDocmancer-Session: s1\n"
+	want := "Remember: We chose Go\n\nDocmancer-Action: remember\nDocmancer-Note: " + note.ID() + "\nDocmancer-Agent: codex\n"
 	if got := f.git("log", "-1", "--format=%B"); got != want {
 		t.Errorf("the message is\n%s", got)
 	}
@@ -53,10 +56,10 @@ func TestRememberingTwice(t *testing.T) {
 	if second.Known || second.Path == first.Path {
 		t.Errorf("another text under the same title: %+v", second)
 	}
-	if other.Twin = second.Path; !f.remember(other).Known {
+	if !f.remember(other).Known {
 		t.Error("the twin was not recognised")
 	}
-	if got := f.remember(Memo{Text: other.Text, Twin: second.Path, Project: shop}); got.Known {
+	if got := f.remember(Memo{Text: other.Text, Project: shop}); got.Known {
 		t.Errorf("a project's note was taken for %s", got.Path)
 	}
 }
@@ -156,7 +159,7 @@ func BenchmarkRemember(b *testing.B) {
 		for i := range 1000 {
 			tx.Put(fmt.Sprintf("shared/%d.md", i), tree.NewNote("", tree.Fact, "A fact", fmt.Sprint("Service ", i, " is up.")).Bytes())
 		}
-		return tx.Commit(Program, message("test", "Fill"), "")
+		return tx.Commit(Program, Message("test", "Fill"), "")
 	})
 	for i := 0; b.Loop(); i++ {
 		f.remember(Memo{Text: fmt.Sprint("Queue ", i, " drains nightly.")})

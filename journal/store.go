@@ -18,6 +18,9 @@ type Store struct {
 	Home   tree.Home
 	User   git.Person // the author of the user's own changes; may be empty
 	DryRun bool       // prepare everything, and write nothing
+
+	Agent   string   // who asks, if not the user
+	Grounds *Grounds // if set, a change to notes becomes a proposal
 }
 
 // Update runs build in a transaction, and returns once its commits are durable.
@@ -95,15 +98,22 @@ func (s Store) open(ctx context.Context, repo *git.Repo) error {
 // prepare builds a transaction in memory.
 func (s Store) prepare(ctx context.Context, repo *git.Repo, build func(*Tx) error) (*Tx, error) {
 	var edited []string
-	for {
+	for takeAll := false; ; {
 		tx, err := s.begin(ctx, repo)
 		if err != nil {
 			return nil, err
 		}
-		if err := errors.Join(tx.adopt(), tx.takeIn(edited)); err != nil {
-			return tx, err
+		if err = errors.Join(tx.adopt(), tx.takeIn(edited)); err == nil && takeAll {
+			err = tx.TakeInEdits()
 		}
-		if err := build(tx); err != nil {
+		if err == nil {
+			err = build(tx)
+		}
+		if errors.Is(err, errEdited) && !takeAll {
+			takeAll = true
+			tx.close()
+			continue
+		} else if err != nil {
 			return tx, err
 		}
 		collisions, err := tx.collisions()
@@ -117,6 +127,14 @@ func (s Store) prepare(ctx context.Context, repo *git.Repo, build func(*Tx) erro
 
 // Tidy lets Git pack the store if it has many loose objects.
 func (s Store) Tidy(ctx context.Context) error {
+	return s.maintain(ctx, func(ctx context.Context, repo *git.Repo) error {
+		_, err := repo.Output(ctx, "-c", "gc.packRefs=false", "gc", "--auto", "--quiet")
+		return err
+	})
+}
+
+// maintain runs work on the repository as its only writer.
+func (s Store) maintain(ctx context.Context, work func(context.Context, *git.Repo) error) error {
 	if s.DryRun {
 		return nil
 	}
@@ -129,6 +147,5 @@ func (s Store) Tidy(ctx context.Context) error {
 	if err := heal(ctx, s.Home, repo); err != nil {
 		return err
 	}
-	_, err = repo.Output(context.WithoutCancel(ctx), "-c", "gc.packRefs=false", "gc", "--auto", "--quiet")
-	return errors.Join(err, clearIntent(s.Home))
+	return errors.Join(work(context.WithoutCancel(ctx), repo), clearIntent(s.Home))
 }

@@ -52,7 +52,7 @@ func (f fixture) update(build func(*Tx) error) []tree.Problem {
 	return problems
 }
 
-func (f fixture) remember(memo Memo) Remembered {
+func (f fixture) remember(memo Memo) Outcome {
 	f.t.Helper()
 	result, err := f.Remember(f.t.Context(), memo)
 	check(f.t, err)
@@ -62,7 +62,7 @@ func (f fixture) remember(memo Memo) Remembered {
 func put(path, content string) func(*Tx) error {
 	return func(tx *Tx) error {
 		tx.Put(path, []byte(content))
-		return tx.Commit(Program, message("test", "Put "+path), "")
+		return tx.Commit(Program, Message("test", "Put "+path), "")
 	}
 }
 

@@ -3,6 +3,7 @@ package journal
 import (
 	"cmp"
 	"context"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -46,35 +47,49 @@ type Filter struct {
 	Note      string                 // the start of a note's id
 	Operation string                 // of the event, or of one of its changes
 	Limit     int
+	Hides     tree.Exclusions // what is forgotten, where that is not to be told
 }
 
 // Timeline returns the events that changed notes, newest first.
 func Timeline(ctx context.Context, home tree.Home, filter Filter) ([]Event, error) {
-	store, err := home.Open(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer store.Objects.Close()
+	objects := home.Repo().Objects(ctx)
+	defer objects.Close()
 	events := []Event{}
-	for from, page := store.Commit, 64; from != ""; page *= 2 {
-		log, err := home.Repo().Log(ctx, "--max-count="+strconv.Itoa(page), string(from), "--")
-		if err != nil || len(log) == 0 {
-			return events, err
+	for entry, err := range history(ctx, home) {
+		if err != nil {
+			return nil, err
 		}
-		for _, entry := range log {
-			event, err := filter.event(store.Objects, entry)
-			if err != nil {
-				return nil, err
+		event, err := filter.event(objects, entry)
+		if err != nil {
+			return nil, err
+		}
+		if len(event.Changes) > 0 {
+			if events = append(events, event); len(events) == filter.Limit {
+				break
 			}
-			if len(event.Changes) > 0 {
-				if events = append(events, event); len(events) == filter.Limit {
-					return events, nil
-				}
-			}
-			from = entry.Parent
 		}
 	}
 	return events, nil
+}
+
+// history yields the journal, newest first. It reads no further than it is asked to.
+func history(ctx context.Context, home tree.Home) iter.Seq2[git.LogEntry, error] {
+	return func(yield func(git.LogEntry, error) bool) {
+		from, err := home.Tip(ctx)
+		for page := 64; from != "" && err == nil; page *= 2 {
+			var log []git.LogEntry
+			log, err = home.Repo().Log(ctx, "--max-count="+strconv.Itoa(page), string(from), "--")
+			from = ""
+			for _, entry := range log {
+				if from = entry.Parent; !yield(entry, nil) {
+					return
+				}
+			}
+		}
+		if err != nil {
+			yield(git.LogEntry{}, err)
+		}
+	}
 }
 
 // event describes a commit, with only the changes that the filter admits.
@@ -83,11 +98,11 @@ func (f Filter) event(objects *git.Objects, entry git.LogEntry) (Event, error) {
 		Time: entry.Time, Operation: cmp.Or(entry.Trailer(ActionTrailer), "commit"), Revision: entry.ID, Subject: entry.Subject,
 		Author: entry.Author, Agent: entry.Trailer(AgentTrailer), Session: entry.Trailer(SessionTrailer),
 	}
-	changes, err := noteChanges(objects, slices.DeleteFunc(entry.Changes, func(change git.Change) bool {
+	changes, err := NoteChanges(objects, slices.DeleteFunc(entry.Changes, func(change git.Change) bool {
 		return !tree.IsNotePath(change.Path) || !f.Reaches(change.Path)
 	}))
 	event.Changes = slices.DeleteFunc(changes, func(change NoteChange) bool {
-		return !strings.HasPrefix(change.ID, f.Note) || f.Operation != "" && f.Operation != event.Operation && f.Operation != change.Operation
+		return !strings.HasPrefix(change.ID, f.Note) || f.Hides.Note(change.ID) || f.Operation != "" && f.Operation != event.Operation && f.Operation != change.Operation
 	})
 	if len(event.Changes) == 1 {
 		event.NoteRef = event.Changes[0].NoteRef
@@ -95,23 +110,19 @@ func (f Filter) event(objects *git.Objects, entry git.LogEntry) (Event, error) {
 	return event, err
 }
 
-// noteChanges reads changed files as notes. One id that goes and comes is a move.
-func noteChanges(objects *git.Objects, files []git.Change) ([]NoteChange, error) {
-	var changes []NoteChange
+// NoteChanges reads changed files as notes. One id that goes and comes is a move.
+func NoteChanges(objects *git.Objects, files []git.Change) ([]NoteChange, error) {
+	changes := []NoteChange{}
 	byID := map[string]int{}
 	for _, file := range files {
-		data, err := objects.Read(cmp.Or(file.New, file.Old))
+		note, err := noteAt(objects, file.Path, cmp.Or(file.New, file.Old))
 		if err != nil {
 			return nil, err
 		}
-		note, err := tree.ParseNote(file.Path, data)
-		if err != nil {
+		if note == nil || note.Says() == "" {
 			continue
 		}
-		title, text := note.Text()
-		if text == "" {
-			continue
-		}
+		title := note.Title()
 		change := NoteChange{"edit", title, NoteRef{note.ID(), file.Path, file.Path}}
 		if file.Old == "" {
 			change.Operation, change.Before = "create", ""

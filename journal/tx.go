@@ -11,6 +11,7 @@ import (
 	"git-docmancer/git"
 	"git-docmancer/tree"
 	"git-docmancer/tree/project"
+	"git-docmancer/tree/recall"
 )
 
 // The trailers of our commits.
@@ -20,6 +21,10 @@ const (
 	AgentTrailer   = "Docmancer-Agent"
 	SessionTrailer = "Docmancer-Session"
 	MachineTrailer = "Docmancer-Machine"
+	HarvestTrailer = "Docmancer-Harvest" // the same on all merges of one
+	undoesTrailer  = "Docmancer-Undoes"
+	reasonTrailer  = "Docmancer-Reason"
+	citesTrailer   = "Docmancer-Cites"
 )
 
 // Program is the committer of every change, so that none needs the user's identity.
@@ -41,6 +46,9 @@ type Tx struct {
 	names    map[string]bool   // the paths in use in the folders of listed, in lower case
 	listed   map[string]bool
 	problems []tree.Problem
+
+	notes  map[string]*opened // by id, for the next commit
+	reader *recall.Reader     // of the base; nil until it is needed
 }
 
 func (s Store) begin(ctx context.Context, repo *git.Repo) (*Tx, error) {
@@ -50,7 +58,7 @@ func (s Store) begin(ctx context.Context, repo *git.Repo) (*Tx, error) {
 	}
 	tx := &Tx{
 		ctx: ctx, store: s, repo: repo, base: tip,
-		edits: map[string]git.ID{}, taken: map[string]git.ID{}, names: map[string]bool{}, listed: map[string]bool{},
+		edits: map[string]git.ID{}, taken: map[string]git.ID{}, names: map[string]bool{}, listed: map[string]bool{}, notes: map[string]*opened{},
 	}
 	if tx.work, err = repo.WorkTree(); err != nil && (!s.DryRun || !errors.Is(err, fs.ErrNotExist)) {
 		return nil, err
@@ -68,6 +76,9 @@ func (tx *Tx) close() {
 	tx.main.Objects.Close()
 	if tx.work != nil {
 		tx.work.Close()
+	}
+	if tx.reader != nil {
+		tx.reader.Close()
 	}
 }
 
@@ -94,8 +105,8 @@ func (tx *Tx) Delete(path string) { tx.edits[path] = "" }
 // Commit adds the edits so far to main, with merged as the second parent. With
 // neither a change nor such a parent, there is no commit.
 func (tx *Tx) Commit(author git.Person, message git.Message, merged git.ID) error {
-	if len(tx.edits) == 0 && merged == "" {
-		return nil
+	if err := tx.putNotes(); err != nil || len(tx.edits) == 0 && merged == "" {
+		return err
 	}
 	objects := tx.main.Objects
 	root, err := objects.EditTree(tx.main.Root, tx.edits)
@@ -118,29 +129,35 @@ func (tx *Tx) User() git.Person {
 // FreePath returns a path in dir for a note, named after its title. It differs
 // from every other in more than letter case, which some systems ignore.
 func (tx *Tx) FreePath(dir, title, id string) (string, error) {
-	if !tx.listed[dir] {
-		files, err := tx.main.Files(dir)
+	stem := path.Join(dir, tree.Slug(title))
+	for _, suffix := range []string{"", "-" + id[:min(len(id), 6)], "-" + id} {
+		name := stem + suffix + ".md"
+		if free, err := tx.reserve(name); err != nil || free && tree.IsNotePath(name) && !isSpecialName(name) {
+			return name, err
+		}
+	}
+	return stem + "-" + tree.NewID(8) + ".md", nil
+}
+
+// reserve takes a path for a new file, and reports whether it was free.
+func (tx *Tx) reserve(name string) (bool, error) {
+	if dir := path.Dir(name); !tx.listed[dir] {
+		files, err := tx.main.Files(strings.TrimPrefix(dir, "."))
 		if err != nil {
-			return "", err
+			return false, err
 		}
 		for _, file := range files {
 			tx.names[strings.ToLower(file.Path)] = true
 		}
 		tx.listed[dir] = true
 	}
-	stem := path.Join(dir, tree.Slug(title))
-	for _, suffix := range []string{"", "-" + id[:min(len(id), 6)], "-" + id} {
-		name := stem + suffix + ".md"
-		if !tx.names[strings.ToLower(name)] && tree.IsNotePath(name) && !isSpecialName(name) && (tx.work == nil || tx.work.Holds(name, "")) {
-			tx.names[strings.ToLower(name)] = true
-			return name, nil
-		}
-	}
-	return stem + "-" + tree.NewID(8) + ".md", nil
+	free := !tx.names[strings.ToLower(name)] && (tx.work == nil || tx.work.Holds(name, ""))
+	tx.names[strings.ToLower(name)] = true
+	return free, nil
 }
 
 // isSpecialName reports whether an agent that works in the store would load the file as instructions.
 func isSpecialName(name string) bool {
-	base := path.Base(name)
+	base := strings.ToLower(path.Base(name))
 	return base == "claude.md" || base == "agents.md" || base == "gemini.md"
 }

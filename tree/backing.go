@@ -1,7 +1,6 @@
 package tree
 
 import (
-	"cmp"
 	"encoding/json"
 	"path"
 	"strings"
@@ -44,7 +43,7 @@ type Written struct {
 
 // BackingDir returns the folder with the backing of a project's notes, or of
 // global notes for "".
-func BackingDir(project string) string { return ".docmancer/backing/" + cmp.Or(project, "global") }
+func BackingDir(project string) string { return ".docmancer/backing/" + ScopeOf(project) }
 
 // BackingPath returns the file with a note's backing.
 func BackingPath(project, note string) string { return path.Join(BackingDir(project), note+".json") }

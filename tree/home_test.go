@@ -105,7 +105,7 @@ func FuzzParseExclusions(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		e := ParseExclusions(text + "\n# Text contains\n- Falcon\n")
 		if !e.Text("the falcon") || e.Text("") || e.Text("ab") {
-			t.Errorf("the filters are %q", e)
+			t.Errorf("the filters are %v", e)
 		}
 	})
 }

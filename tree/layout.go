@@ -72,6 +72,11 @@ func Folder(project string, kind Type, personal bool) string {
 	return path.Join(ProjectsDir, project, folder)
 }
 
+// IsScaffold reports whether a name is that of a folder that notes are filed in.
+func IsScaffold(name string) bool {
+	return slices.Contains([]string{"profile", "principles", "shared", "decisions", "constraints", "workflows", "lessons", Inbox}, name)
+}
+
 const maxSlug = 60 // bytes
 
 var reservedOnWindows = []string{"con", "prn", "aux", "nul", "com1", "com2", "com3", "com4", "lpt1", "lpt2", "lpt3"}

@@ -118,7 +118,8 @@ func (s *Snapshot) Exclusions() (Exclusions, error) {
 	if err != nil {
 		return Exclusions{}, fmt.Errorf("the store's %s %w", ExclusionsPath, err)
 	}
-	return ParseExclusions(text), nil
+	tombstones, err := s.Tombstones()
+	return ParseExclusions(text).With(tombstones...), err
 }
 
 // Exclusions returns the filters as main has them.
@@ -129,4 +130,14 @@ func (h Home) Exclusions(ctx context.Context) (Exclusions, error) {
 	}
 	defer store.Objects.Close()
 	return store.Exclusions()
+}
+
+// Backing returns the backing of a note in a project, or of a global one for "". It has no Note if there is none.
+func (s *Snapshot) Backing(project, note string) (Backing, error) {
+	var backing Backing
+	data, err := s.Read(BackingPath(project, note))
+	if data != nil {
+		err = json.Unmarshal(data, &backing)
+	}
+	return backing, err
 }

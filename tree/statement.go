@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"path"
@@ -75,6 +76,9 @@ func (s Source) Bytes() []byte {
 	}
 	return []byte(b.String())
 }
+
+// IsSource reports whether a file is one of a harvest branch.
+func IsSource(data []byte) bool { return bytes.HasPrefix(data, []byte(sourceMark)) }
 
 // ParseSource reads what Source.Bytes wrote.
 func ParseSource(data []byte) (Source, error) {

@@ -51,8 +51,6 @@ func statementsOf(source *tree.Source) []said {
 	return all
 }
 
-func author(agent string) git.Person { return git.Person{Name: agent, Email: agent + "@localhost"} }
-
 func trailers(tx *journal.Tx, action, agent string) []git.Trailer {
 	return []git.Trailer{
 		{Key: journal.ActionTrailer, Value: action}, {Key: journal.AgentTrailer, Value: agent},
@@ -157,7 +155,7 @@ func (b *branch) snapshot(tx *journal.Tx, upstream Upstream) error {
 		return err
 	}
 	message := git.Message{Subject: "Harvest " + b.agent + ": " + journal.Count(len(changes), "file"), Trailers: trailers(tx, "snapshot", b.agent)}
-	b.tip, err = objects.AddCommit(next, author(b.agent), journal.Program, message, b.tip)
+	b.tip, err = objects.AddCommit(next, journal.Agent(b.agent), journal.Program, message, b.tip)
 	return err
 }
 

@@ -64,9 +64,9 @@ func Merge(ctx context.Context, tx *journal.Tx, upstreams []Upstream) (map[strin
 		}
 	}
 	additionsFirst(branches)
-	results := map[string]Result{}
+	results, harvest := map[string]Result{}, tree.NewID(8)
 	for _, b := range branches {
-		m := &merge{tx: tx, agent: b.agent, ledgers: map[string]*ledger{}, result: Result{Tip: b.tip, Merged: b.tip != b.merged}}
+		m := &merge{tx: tx, agent: b.agent, harvest: harvest, ledgers: map[string]*ledger{}, result: Result{Tip: b.tip, Merged: b.tip != b.merged}}
 		if m.result.Merged {
 			if err := m.run(b); err != nil {
 				return nil, fmt.Errorf("merge %s: %w", b.agent, err)
@@ -83,6 +83,7 @@ func Merge(ctx context.Context, tx *journal.Tx, upstreams []Upstream) (map[strin
 type merge struct {
 	tx      *journal.Tx
 	agent   string
+	harvest string
 	ledgers map[string]*ledger // by project id
 	changed []*entry
 	result  Result
@@ -139,9 +140,9 @@ func (m *merge) run(b *branch) error {
 	}
 	message := git.Message{
 		Subject: "Merge " + m.agent + ": " + m.result.String(), Body: m.body[:min(len(m.body), journal.MaxBodyLines)],
-		Trailers: trailers(m.tx, harvestAction, m.agent),
+		Trailers: append(trailers(m.tx, harvestAction, m.agent), git.Trailer{Key: journal.HarvestTrailer, Value: m.harvest}),
 	}
-	return m.tx.Commit(author(m.agent), message, b.tip)
+	return m.tx.Commit(journal.Agent(m.agent), message, b.tip)
 }
 
 func same(a, b said) bool {

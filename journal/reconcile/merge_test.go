@@ -325,7 +325,7 @@ func TestTheSameChangeOnBothSidesIsNoConflict(t *testing.T) {
 func TestARememberedNoteIsTheUsers(t *testing.T) {
 	f := newFixture(t)
 	remember := func(text string) {
-		_, err := journal.Store{Home: f.home}.Remember(t.Context(), journal.Memo{Text: text, Type: tree.Fact, Project: shop})
+		_, err := journal.Store{Home: f.home}.Remember(t.Context(), journal.Memo{Text: text, Project: shop})
 		check(t, err)
 	}
 	remember(tabs)

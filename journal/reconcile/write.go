@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"path"
 	"slices"
@@ -17,7 +18,7 @@ func (m *merge) write() error {
 		if e.note != nil && len(e.Backers) == 0 && !e.Touched {
 			err = m.remove(e)
 		} else if e.note != nil {
-			err = m.update(e)
+			err = errors.Join(m.update(e), m.followRemainder(e))
 		}
 		if err != nil {
 			return err

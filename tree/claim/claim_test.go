@@ -137,10 +137,10 @@ func TestCorrectionKeepsTheRest(t *testing.T) {
 	if c, _ := Contradict(ours, theirs); c.Ours != "It is a Rails 7.1 app." || c.Corrected != "It is a Rails 7.2 app." {
 		t.Errorf("got %+v", c)
 	}
-	if got := Remainder(ours, theirs); got != "The shop sells maps to hikers. Orders go through the queue, never around it." {
+	if got := Remainder(ours.Text, theirs.Text); got != "The shop sells maps to hikers. Orders go through the queue, never around it." {
 		t.Errorf("the remainder is %q", got)
 	}
-	if got := Remainder(Text{Text: "- size: 10\n- mode: fast\n- owner: ops"}, Text{Text: "mode: safe"}); got != "- size: 10\n- owner: ops" {
+	if got := Remainder("- size: 10\n- mode: fast\n- owner: ops", "mode: safe"); got != "- size: 10\n- owner: ops" {
 		t.Errorf("the remainder is %q", got)
 	}
 }
@@ -155,7 +155,7 @@ func FuzzClaims(f *testing.F) {
 		if _, back := Contradict(Text{Text: b}, Text{Text: a}); forth != back {
 			t.Fatal("the contradiction has one side only")
 		}
-		if rest := Remainder(Text{Text: a}, Text{Text: b}); len(rest) > len(a) {
+		if rest := Remainder(a, b); len(rest) > len(a) {
 			t.Fatalf("the remainder %q has grown", rest)
 		}
 	})

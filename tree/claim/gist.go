@@ -179,3 +179,8 @@ func active(words []word) []word {
 func isParticiple(w word) bool {
 	return !w.code && !w.name && (len(w.text) > 3 && strings.HasSuffix(w.text, "ed") || irregular[w.text] != "")
 }
+
+// IsExcluded reports whether a statement with its headings and title is kept out of a project's notes.
+func IsExcluded(e tree.Exclusions, project, text string, above ...string) bool {
+	return e.Statement(project, strings.Join(append(slices.Clip(above), text), "\n"), func() string { return Gist(text) })
+}

@@ -64,7 +64,7 @@ var (
 
 	// idle words do not tell one frame from another.
 	idle = setOf("a an the every each all any always ever siempre immer toujours do does be is are has have must should shall may can will " +
-		"we you our your of with use uses used using prefer longer anymore")
+		"we you it our your of with use uses used using prefer longer anymore")
 
 	reasons = []string{"because", "since", "so that", "as it", "as they", "which"}
 

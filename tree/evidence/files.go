@@ -7,9 +7,12 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"iter"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"git-docmancer/git"
@@ -69,6 +72,25 @@ func List(home tree.Home) (map[Key]string, error) {
 	})
 	return stamps, err
 }
+
+// All yields the sessions in order of key. Those that cannot be read are passed over: indexing names them.
+func All(home tree.Home) iter.Seq2[*Session, error] {
+	return func(yield func(*Session, error) bool) {
+		stamps, err := List(home)
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		for _, key := range slices.Sorted(maps.Keys(stamps)) {
+			if session, err := Read(home, key); err == nil && !yield(session, nil) {
+				return
+			}
+		}
+	}
+}
+
+// Name returns the session's name in addresses and tombstones.
+func (s *Session) Name() string { return s.Agent + "/" + s.ID }
 
 // Read returns a session with its turns.
 func Read(home tree.Home, key Key) (*Session, error) {

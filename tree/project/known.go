@@ -1,6 +1,8 @@
 package project
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 
 	"git-docmancer/tree"
@@ -15,4 +17,17 @@ func (r *Registry) Knows(folder string) bool {
 		_, missing := Existing(c.Path)
 		return missing != "" && c.CommonDir != ""
 	})
+}
+
+// Resolve returns where a source is on this machine. A path within a project that has no checkout here stays as it is.
+func (r *Registry) Resolve(project, source string) string {
+	if source = tree.Untilde(source); filepath.IsAbs(source) || r == nil {
+		return source
+	}
+	for _, c := range r.Checkouts {
+		if _, err := os.Stat(filepath.Join(c.Path, source)); c.Project.ID == project && err == nil {
+			return filepath.Join(c.Path, source)
+		}
+	}
+	return source
 }

@@ -66,7 +66,7 @@ func (r *Reader) Ask(question Question) (answer Answer, err error) {
 
 	answer.Commit = r.meta.Commit
 	for i, item := range distinct(binding, matches) {
-		if i >= len(binding)+question.Limit {
+		if i >= len(binding)+question.Limit && !item.Disputes(answer.Items...) {
 			break
 		}
 		item.Excerpt = item.Text // a binding rule is not cut
@@ -129,10 +129,20 @@ func (r *Reader) search(q *index.Query, question Question, keep func(Item, Match
 		if item.Kind == EvidenceKind {
 			item.Project = r.projectName(item.Project)
 		} else if item.Note != nil {
-			item.Muted = r.meta.Muted[item.ID]
+			err = r.complete(item)
 		}
-		if keep(item, Match{hit.Amount, hit.Share}) {
-			items = append(items, item)
+		if err != nil {
+			return nil, err
+		}
+		if !keep(item, Match{hit.Amount, hit.Share}) {
+			continue
+		}
+		if items = append(items, item); item.Note != nil { // a dispute is told whole
+			rivals, err := r.linked(item, item.Conflicts, mandatory, advisory)
+			if err != nil {
+				return nil, err
+			}
+			items = append(items, rivals...)
 		}
 	}
 	return items, nil

@@ -2,6 +2,7 @@ package recall
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -12,6 +13,9 @@ import (
 	"git-docmancer/tree/internal/index"
 )
 
+// ErrNoNote is the error of a name that stands for none.
+var ErrNoNote = errors.New("no note is named")
+
 // minPrefix is the fewest digits of an id that name a note.
 const minPrefix = 4
 
@@ -21,10 +25,13 @@ const minPrefix = 4
 func (r *Reader) Find(reach Reach, name string) (item Item, err error) {
 	reach.History = true
 	err = r.try(func() error {
-		everywhere, inReach := r.notes.ShardNames(), r.shards(reach, mandatory, advisory, history)
+		everywhere, inReach := r.notes.ShardNames(), r.shards(reach, mandatory, advisory, history, inbox)
 		id := strings.ToLower(strings.TrimPrefix(name, tree.AddressPrefix))
 		lookups := []func() ([]index.Group, error){func() ([]index.Group, error) { return r.notes.Find(byID+id, everywhere...) }}
-		for _, file := range r.pathsFor(reach, name) {
+		for _, file := range r.PathsFor(reach, name) {
+			if !tree.IsMarkdown(file) {
+				file += ".md"
+			}
 			lookups = append(lookups, func() ([]index.Group, error) { return r.notes.Get(file, shardsOfPath(file)...) })
 		}
 		lookups = append(lookups, func() ([]index.Group, error) { return r.notes.Find(byTitle+strings.ToLower(name), inReach...) })
@@ -44,22 +51,20 @@ func (r *Reader) Find(reach Reach, name string) (item Item, err error) {
 				return nil
 			}
 		}
-		return tree.Hint(fmt.Errorf("no note is named %q", name), "\"git docmancer list\" shows the ids and paths")
+		return tree.Hint(fmt.Errorf("%w %q", ErrNoNote, name), "\"git docmancer list\" shows the ids and paths")
 	})
 	return item, err
 }
 
-// pathsFor returns the paths of the store that a name could be.
-func (r *Reader) pathsFor(reach Reach, name string) []string {
+// PathsFor returns the paths of the store that a name could be.
+func (r *Reader) PathsFor(reach Reach, name string) []string {
 	for _, file := range []string{tree.Untilde(name), filepath.Join(reach.Folder, name)} {
 		if rel, inside := tree.Within(r.home.Tree(), file); inside {
 			name = rel
 			break
 		}
 	}
-	if name = path.Clean(filepath.ToSlash(name)); !tree.IsMarkdown(name) {
-		name += ".md"
-	}
+	name = path.Clean(filepath.ToSlash(name))
 	if reach.Project.Name == "" || reach.Scope == tree.GlobalScope {
 		return []string{name}
 	}
@@ -76,21 +81,6 @@ func ambiguous(name string, items []Item) error {
 	return tree.Hint(fmt.Errorf("%q names %d notes", name, len(items)), hint)
 }
 
-// Twin returns the path of a note in reach that says text, or "".
-func (r *Reader) Twin(reach Reach, text string) (path string, err error) {
-	const candidates = 5
-	err = r.try(func() error {
-		hits, err := index.Search(index.NewQuery(text), candidates, index.Scope{Index: r.notes, Shards: r.shards(reach, mandatory, advisory)})
-		for _, hit := range slices.Backward(hits) {
-			if item, err := itemOf(hit.Doc); err == nil && tree.Fingerprint(item.Text) == tree.Fingerprint(text) {
-				path = item.Path
-			}
-		}
-		return err
-	})
-	return path, err
-}
-
 // Read is Find with the note's whole body. It prefers the file in the work tree,
 // so the content hash is that of what an editor would open.
 func (r *Reader) Read(reach Reach, name string) (Item, error) {
@@ -105,9 +95,7 @@ func (r *Reader) Read(reach Reach, name string) (Item, error) {
 	defer work.Close()
 	data, err := work.Read(item.Path, tree.MaxNoteSize)
 	if err != nil { // a writer is between its commit and the work tree, or the user has removed it
-		objects := r.home.Repo().Objects(r.ctx)
-		defer objects.Close()
-		store, err := tree.At(objects, r.meta.Commit)
+		store, err := r.snapshot()
 		if err != nil {
 			return Item{}, err
 		}
@@ -120,7 +108,7 @@ func (r *Reader) Read(reach Reach, name string) (Item, error) {
 		return Item{}, fmt.Errorf("the store's %s %w", item.Path, err)
 	}
 	current.setID(item.ID)
-	current.Muted = item.Muted
+	current.Muted, current.Conflicts = item.Muted, item.Conflicts
 	current.Revision, current.RecordedAt, current.CreatedAt = item.Revision, item.RecordedAt, item.CreatedAt
 	current.Excerpt, current.Body = Opening(current.Text, excerptSize), strings.TrimLeft(note.Body, "\n")
 	return current, nil

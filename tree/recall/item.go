@@ -5,10 +5,12 @@ package recall
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"git-docmancer/git"
 	"git-docmancer/tree"
+	"git-docmancer/tree/claim"
 	"git-docmancer/tree/evidence"
 	"git-docmancer/tree/internal/index"
 )
@@ -59,6 +61,8 @@ type Note struct {
 	Tags        []string    `json:"tags"`
 	Sources     []string    `json:"sources"`
 	Conflicts   []string    `json:"conflicts"`
+	Supersedes  []string    `json:"supersedes,omitempty"`
+	Key         string      `json:"key,omitempty"`   // of which one note holds at a time
 	Muted       bool        `json:"muted,omitempty"` // whether hooks leave it out
 	Revision    git.ID      `json:"revision_id"`
 	ContentHash string      `json:"content_hash"`
@@ -99,6 +103,7 @@ func (item Item) Labels() []string {
 		add(tree.Mandatory, item.Authority == tree.Mandatory && item.Status == tree.Active)
 		add("disputed", len(item.Conflicts) > 0)
 		add("muted", item.Muted)
+		add(tree.Inbox, tree.InInbox(item.Path))
 	}
 	return labels
 }
@@ -148,7 +153,8 @@ func noteItem(path string, data []byte) (Item, *tree.Note, error) {
 		AppliesTo: note.Front.List("applies_to"), Provenance: []tree.Provenance{},
 		Note: &Note{
 			Path: path, Type: note.Type(), Scope: tree.GlobalScope, Status: note.Status(), Context: note.Front.Get("context"),
-			Tags: list("tags"), Sources: list("sources"), Conflicts: list("conflicts"), ContentHash: tree.ContentHash(data),
+			Tags: list("tags"), Sources: list("sources"), Conflicts: list(tree.ConflictsKey), ContentHash: tree.ContentHash(data),
+			Supersedes: note.Front.List(tree.SupersedesKey), Key: note.Front.Get("key"),
 		},
 	}
 	item.setID(note.ID())
@@ -166,3 +172,19 @@ func noteItem(path string, data []byte) (Item, *tree.Note, error) {
 }
 
 func (item *Item) setID(id string) { item.ID, item.Address = id, tree.AddressPrefix+id }
+
+// Claim returns what a note says, and what limits it.
+func (item Item) Claim() claim.Text {
+	return claim.NewText(item.Text, item.Context, item.AppliesTo, item.Sources)
+}
+
+// Files returns the paths of the agents' files that say what a note does.
+func (item Item) Files() []string {
+	var files []string
+	for _, source := range item.Provenance {
+		if source.Agent != "" && source.Path != tree.MCPSource && !slices.Contains(files, source.Path) {
+			files = append(files, source.Path)
+		}
+	}
+	return files
+}

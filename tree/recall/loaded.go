@@ -1,10 +1,11 @@
 package recall
 
 import (
-	"encoding/json"
+	"cmp"
 	"slices"
 
 	"git-docmancer/tree"
+	"git-docmancer/tree/claim"
 )
 
 // IsLoadedBy reports whether an agent on this machine reads what an item says by
@@ -13,20 +14,52 @@ func (r *Reader) IsLoadedBy(agent string, item Item) bool {
 	if item.Note == nil || len(item.Sources) == 0 {
 		return slices.Contains(item.LoadedBy, agent)
 	}
+	backing := r.backing(item)
+	return tree.Fingerprint(item.Text) == backing.Written.Text && r.loadedFile(agent, backing) != ""
+}
+
+// loadedFile returns a file behind a note that an agent on this machine reads by itself, or "".
+func (r *Reader) loadedFile(agent string, backing tree.Backing) string {
+	for _, backer := range backing.Backers {
+		if backer.Machine == r.machine && slices.Contains(backer.LoadedBy, agent) {
+			return tree.ParseCitation(backer.Source).Path
+		}
+	}
+	return ""
+}
+
+// backing returns a note's, or an empty one if that cannot be read.
+func (r *Reader) backing(item Item) (backing tree.Backing) {
+	if store, err := r.snapshot(); err == nil {
+		backing, _ = store.Backing(r.projectID(item.Project), item.ID)
+	}
+	return backing
+}
+
+func (r *Reader) snapshot() (*tree.Snapshot, error) {
 	if r.store == nil {
 		objects := r.home.Repo().Objects(r.ctx)
 		store, err := tree.At(objects, r.meta.Commit)
 		if err != nil {
 			objects.Close()
-			return false
+			return nil, err
 		}
 		r.store, r.machine = store, r.home.Machine()
 	}
-	var backing tree.Backing
-	if data, err := r.store.Read(tree.BackingPath(item.ProjectID, item.ID)); err != nil || json.Unmarshal(data, &backing) != nil {
-		return false
+	return r.store, nil
+}
+
+// An Overruled statement is one that an agent still reads, though the user has ruled against it.
+type Overruled struct{ File, Text string }
+
+// Overrules returns what an agent loads by itself that a note has superseded.
+func (r *Reader) Overrules(agent string, item Item) (found []Overruled, err error) {
+	losers, err := r.Superseded(item)
+	for _, loser := range losers {
+		if file := r.loadedFile(agent, r.backing(loser)); file != "" {
+			c, _ := claim.Contradict(claim.Text{Text: loser.Text}, claim.Text{Text: item.Text})
+			found = append(found, Overruled{file, cmp.Or(c.Ours, loser.Text)})
+		}
 	}
-	return tree.Fingerprint(item.Text) == backing.Written.Text && slices.ContainsFunc(backing.Backers, func(backer tree.Backer) bool {
-		return backer.Machine == r.machine && slices.Contains(backer.LoadedBy, agent)
-	})
+	return found, err
 }

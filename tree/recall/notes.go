@@ -24,6 +24,7 @@ func notesDir(home tree.Home) string { return home.Cache("index", "notes") }
 type notesMeta struct {
 	Commit     git.ID            `json:"commit"`
 	Projects   []project.Project `json:"projects"`
+	Exclusions string            `json:"exclusions"`           // their stamp
 	Muted      map[string]bool   `json:"muted,omitempty"`      // by id
 	Unreadable map[string]string `json:"unreadable,omitempty"` // the cause, by path
 }
@@ -35,12 +36,15 @@ const (
 	advisory  class = "advisory"
 	mandatory class = "mandatory"
 	history   class = "history" // superseded or archived
+	inbox     class = "inbox"
 )
 
 func (c class) shard(project string) string { return string(c) + "/" + project }
 
 func classOf(item Item) class {
 	switch {
+	case tree.InInbox(item.Path):
+		return inbox
 	case item.Status != tree.Active:
 		return history
 	case item.Authority == tree.Mandatory:
@@ -52,7 +56,7 @@ func classOf(item Item) class {
 
 func shardsOfPath(path string) []string {
 	name := tree.ProjectOf(path)
-	return []string{advisory.shard(name), mandatory.shard(name), history.shard(name)}
+	return []string{advisory.shard(name), mandatory.shard(name), history.shard(name), inbox.shard(name)}
 }
 
 // The kinds of name that a note is found by.
@@ -60,6 +64,7 @@ const (
 	byID    = "id:"
 	byAlias = "alias:"
 	byTitle = "title:"
+	byKey   = "key:"
 	byClaim = "claim:" // the id in its file, which another file may hold too
 )
 
@@ -102,12 +107,18 @@ func catchUp(ctx context.Context, home tree.Home, x *index.Index, meta *notesMet
 		}
 	}
 	meta.noteMutes(log)
-	revisions, projectsChanged := revisionsOf(log)
-	if meta.Commit = tip; projectsChanged {
+	if meta.Commit = tip; touches(log, project.RecordsDir) {
 		if meta.Projects, err = project.All(store); err != nil {
 			return err
 		}
 	}
+	if !continued || touches(log, tree.TombstonesDir, tree.ExclusionsPath) {
+		meta.Exclusions = "" // if they cannot be read, whoever needs them says so
+		if exclusions, err := store.Exclusions(); err == nil {
+			meta.Exclusions = exclusions.Stamp()
+		}
+	}
+	revisions := revisionsOf(log)
 	update := noteUpdate{ctx: ctx, home: home, x: x, meta: meta, store: store, claims: map[string][]pendingNote{}}
 	for _, path := range slices.Sorted(maps.Keys(revisions)) {
 		if err := update.apply(path, revisions[path]); err != nil {
@@ -141,12 +152,19 @@ func logSince(ctx context.Context, home tree.Home, since, tip git.ID) ([]git.Log
 	return log, err == nil && len(log) > 0 && log[len(log)-1].Parent == since
 }
 
-func revisionsOf(log []git.LogEntry) (revisions map[string]revision, projectsChanged bool) {
-	revisions = map[string]revision{}
+func touches(log []git.LogEntry, prefixes ...string) bool {
+	return slices.ContainsFunc(log, func(entry git.LogEntry) bool {
+		return slices.ContainsFunc(entry.Changes, func(change git.Change) bool {
+			return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(change.Path, prefix) })
+		})
+	})
+}
+
+func revisionsOf(log []git.LogEntry) map[string]revision {
+	revisions := map[string]revision{}
 	for _, entry := range slices.Backward(log) {
 		for _, change := range entry.Changes {
 			if !tree.IsNotePath(change.Path) {
-				projectsChanged = projectsChanged || strings.HasPrefix(change.Path, project.RecordsDir)
 				continue
 			}
 			r, seen := revisions[change.Path]
@@ -157,7 +175,7 @@ func revisionsOf(log []git.LogEntry) (revisions map[string]revision, projectsCha
 			revisions[change.Path] = r
 		}
 	}
-	return revisions, projectsChanged
+	return revisions
 }
 
 // A noteUpdate collects changed notes by the id that they claim. Of files that
@@ -279,6 +297,9 @@ func (u *noteUpdate) finish() error {
 
 func (n pendingNote) group(claim string) index.Group {
 	names := []string{byID + n.ID, byClaim + claim, byTitle + strings.ToLower(n.Title)}
+	if n.Key != "" {
+		names = append(names, byKey+strings.ToLower(n.Key))
+	}
 	for _, alias := range n.aliases {
 		names = append(names, byAlias+strings.ToLower(alias))
 	}

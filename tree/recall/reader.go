@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
@@ -102,11 +103,11 @@ func (r *Reader) openEvidence(reach Reach) error {
 	if r.evidence != nil {
 		return nil
 	}
-	published := false
+	published, meta := false, evidenceMeta{}
 	if r.evidence = index.New(evidenceDir(r.home), schema); !r.rebuilt {
-		r.evidence, published = index.Open(evidenceDir(r.home), schema, &evidenceMeta{})
+		r.evidence, published = index.Open(evidenceDir(r.home), schema, &meta)
 	}
-	if published {
+	if published && meta.Exclusions == r.meta.Exclusions {
 		return nil
 	}
 	stamps, err := evidence.List(r.home)
@@ -119,7 +120,7 @@ func (r *Reader) openEvidence(reach Reach) error {
 		return err
 	}
 	maps.DeleteFunc(stamps, func(key evidence.Key, _ string) bool { return !reach.All && key.Project() != reach.Project.ID })
-	_, err = syncEvidence(r.ctx, r.home, r.evidence, stamps, exclusions)
+	_, err = syncEvidence(r.ctx, r.home, r.evidence, stamps, exclusions, true)
 	return err
 }
 
@@ -136,11 +137,16 @@ func Refresh(ctx context.Context, home tree.Home) error {
 	if err := IndexNotes(ctx, home); err != nil {
 		return err
 	}
-	exclusions, err := home.Exclusions(ctx)
-	if err == nil {
-		_, err = IndexEvidence(ctx, home, exclusions)
+	return Reconsider(ctx, home)
+}
+
+// Rebuild publishes indexes that are made from nothing, and so hold no trace of what has been deleted.
+func Rebuild(ctx context.Context, home tree.Home) error {
+	err := errors.Join(index.Discard(ctx, notesDir(home)), index.Discard(ctx, evidenceDir(home)), os.RemoveAll(home.Cache("unreviewed")))
+	if err != nil {
+		return err
 	}
-	return err
+	return Refresh(ctx, home)
 }
 
 // A Reach is what recall may see: global notes, and those of one project or of all.
@@ -150,6 +156,7 @@ type Reach struct {
 	All     bool
 	Scope   tree.Scope // "" for any
 	History bool       // whether superseded and archived notes count
+	Inbox   bool       // whether List shows the notes that wait for review, in place of the others
 }
 
 // Reach returns the reach of a location.
@@ -166,6 +173,13 @@ func (r *Reader) Reach(at project.Location) (Reach, error) {
 func (r *Reader) projectName(id string) string {
 	if i := slices.IndexFunc(r.meta.Projects, func(p project.Project) bool { return p.ID == id }); i >= 0 {
 		return r.meta.Projects[i].Name
+	}
+	return ""
+}
+
+func (r *Reader) projectID(name string) string {
+	if i := slices.IndexFunc(r.meta.Projects, func(p project.Project) bool { return p.Name == name }); i >= 0 {
+		return r.meta.Projects[i].ID
 	}
 	return ""
 }
@@ -188,7 +202,7 @@ func (r *Reader) shards(reach Reach, classes ...class) []string {
 func (r *Reader) itemsOf(groups []index.Group, err error) ([]Item, error) {
 	items, err := itemsOf(groups, err)
 	for _, item := range items {
-		item.Muted = r.meta.Muted[item.ID]
+		err = errors.Join(err, r.complete(item))
 	}
 	return items, err
 }
@@ -196,7 +210,11 @@ func (r *Reader) itemsOf(groups []index.Group, err error) ([]Item, error) {
 // List returns the notes in reach, in order of path.
 func (r *Reader) List(reach Reach) (items []Item, err error) {
 	err = r.try(func() error {
-		items, err = r.itemsOf(r.notes.Groups(r.shards(reach, mandatory, advisory, history)...))
+		classes := []class{mandatory, advisory, history}
+		if reach.Inbox {
+			classes = []class{inbox}
+		}
+		items, err = r.itemsOf(r.notes.Groups(r.shards(reach, classes...)...))
 		return err
 	})
 	slices.SortFunc(items, func(a, b Item) int { return cmp.Compare(a.Path, b.Path) })
@@ -209,6 +227,7 @@ type Counts struct {
 	Global    int            `json:"global"`
 	Mandatory int            `json:"mandatory"`
 	Inactive  int            `json:"inactive"` // superseded or archived
+	Inbox     int            `json:"inbox"`
 	Projects  map[string]int `json:"projects"` // active, by name
 }
 
@@ -221,6 +240,9 @@ func (r *Reader) Count() (Counts, []tree.Problem) {
 		switch class(kind) {
 		case history:
 			counts.Inactive += count
+			continue
+		case inbox:
+			counts.Inbox += count
 			continue
 		case mandatory:
 			counts.Mandatory += count

@@ -1,6 +1,7 @@
 package recall
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -38,52 +39,66 @@ func IndexEvidence(ctx context.Context, home tree.Home, exclusions tree.Exclusio
 		if *meta == current {
 			return false, nil
 		}
-		if meta.Exclusions != current.Exclusions {
-			x.Clear()
-		}
+		problems, err = syncEvidence(ctx, home, x, stamps, exclusions, meta.Exclusions != current.Exclusions)
 		*meta = current
-		problems, err = syncEvidence(ctx, home, x, stamps, exclusions)
 		return true, err
 	})
 	return problems, err
 }
 
-// syncEvidence makes x hold the sessions of stamps, and no others.
-func syncEvidence(ctx context.Context, home tree.Home, x *index.Index, stamps map[evidence.Key]string, exclusions tree.Exclusions) ([]tree.Problem, error) {
-	indexed, err := x.Groups(x.ShardNames()...)
+// syncEvidence makes x hold the sessions of stamps, and no others. If the
+// exclusions are new it reads them all, and indexes again those of which they hide other turns.
+func syncEvidence(ctx context.Context, home tree.Home, x *index.Index, stamps map[evidence.Key]string, exclusions tree.Exclusions, areNew bool) ([]tree.Problem, error) {
+	groups, err := x.Groups(x.ShardNames()...)
 	if err != nil {
 		return nil, err
 	}
-	for _, group := range indexed {
-		if key := evidence.Key(group.Key); stamps[key] == group.Stamp {
+	indexed := map[evidence.Key]string{}
+	for _, group := range groups {
+		key := evidence.Key(group.Key)
+		switch file, _, _ := strings.Cut(group.Stamp, " "); {
+		case stamps[key] != file:
+			err = errors.Join(err, x.Remove(group.Key, key.Project()))
+		case areNew:
+			indexed[key] = group.Stamp
+		default:
 			delete(stamps, key)
-		} else if err := x.Remove(group.Key, key.Project()); err != nil {
-			return nil, err
 		}
 	}
 	var problems []tree.Problem
 	for _, key := range slices.Sorted(maps.Keys(stamps)) {
-		if err := ctx.Err(); err != nil {
-			return nil, err
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			break
 		}
-		session, err := evidence.Read(home, key)
-		if err != nil {
-			if !errors.Is(err, fs.ErrNotExist) {
-				problems = append(problems, tree.NewProblem(key.Path(home), err))
+		session, readErr := evidence.Read(home, key)
+		if readErr != nil {
+			if session = (&evidence.Session{}); !errors.Is(readErr, fs.ErrNotExist) {
+				problems = append(problems, tree.NewProblem(key.Path(home), readErr))
 			}
-			continue
 		}
-		if err := x.Add(key.Project(), index.Group{Key: string(key), Stamp: stamps[key], Docs: passages(session, exclusions)}); err != nil {
-			return nil, err
+		items := TurnItems(session, exclusions)
+		if stamp := stamps[key] + " " + shownDigest(items); indexed[key] != stamp {
+			if indexed[key] != "" {
+				err = x.Remove(string(key), key.Project())
+			}
+			err = errors.Join(err, x.Add(key.Project(), index.Group{Key: string(key), Stamp: stamp, Docs: passages(items)}))
 		}
 	}
-	return problems, nil
+	return problems, err
 }
 
-// passages cuts a session's own turns into documents.
-func passages(session *evidence.Session, exclusions tree.Exclusions) []index.Doc {
+func shownDigest(items []Item) string {
+	var shown []byte
+	for _, item := range items {
+		shown = append(append(shown, item.Provenance[0].Turn...), item.Title...)
+	}
+	return tree.ContentHash(shown)[:16]
+}
+
+// passages cuts turns into documents.
+func passages(turns []Item) []index.Doc {
 	var docs []index.Doc
-	for _, item := range turnItems(session, exclusions) {
+	for _, item := range turns {
 		doc := item.doc("")
 		for _, doc.Text = range cut(item.Text, passageSize) {
 			docs = append(docs, doc)
@@ -92,18 +107,18 @@ func passages(session *evidence.Session, exclusions tree.Exclusions) []index.Doc
 	return docs
 }
 
-// turnItems describes a session's own turns, but for what is excluded.
-func turnItems(session *evidence.Session, exclusions tree.Exclusions) []Item {
-	if exclusions.Path(tree.Untilde(session.Source.Path), session.Folder) {
+// TurnItems describes a session's own turns, but for what is excluded.
+func TurnItems(session *evidence.Session, exclusions tree.Exclusions) []Item {
+	if exclusions.Path(tree.Untilde(session.Source.Path), session.Folder) || exclusions.Session(session.Project, session.Agent, session.ID) {
 		return nil
 	}
 	var items []Item
 	title := session.Title
-	if exclusions.Text(title) {
+	if exclusions.Turn(session.Project, title) {
 		title = ""
 	}
 	for _, turn := range session.Turns[min(max(session.Inherited, 0), len(session.Turns)):] {
-		if exclusions.Text(turn.Text) {
+		if exclusions.Turn(session.Project, turn.Text) {
 			continue
 		}
 		if title == "" {
@@ -121,4 +136,13 @@ func turnItems(session *evidence.Session, exclusions tree.Exclusions) []Item {
 		items = append(items, item)
 	}
 	return items
+}
+
+// Reconsider brings the index of evidence up to exclusions that may have changed.
+func Reconsider(ctx context.Context, home tree.Home) error {
+	exclusions, err := home.Exclusions(ctx)
+	if err == nil {
+		_, err = IndexEvidence(ctx, home, exclusions)
+	}
+	return err
 }

@@ -29,7 +29,7 @@ func (r *Reader) ReadTurn(address string) (Item, error) {
 		if err != nil {
 			return Item{}, fmt.Errorf("%s %w", tree.Tilde(key.Path(r.home)), err)
 		}
-		items := turnItems(session, exclusions)
+		items := TurnItems(session, exclusions)
 		if at := slices.IndexFunc(items, func(item Item) bool { return item.Provenance[0].Turn == turn }); at >= 0 {
 			item := items[at]
 			item.Excerpt, item.Project = item.Text, r.projectName(item.Project)

@@ -12,6 +12,7 @@ import (
 
 	"git-docmancer/git"
 	"git-docmancer/tree"
+	"git-docmancer/tree/claim"
 	"git-docmancer/tree/internal/index"
 )
 
@@ -21,6 +22,8 @@ type Unreviewed struct {
 	Stamp  string `json:"stamp"` // of the file in the checkout
 	Agent  string `json:"agent"`
 	Source string `json:"source"` // a tree.Source with only those statements
+
+	Exclusions string `json:"exclusions"` // the stamp of those that it has passed
 }
 
 func unreviewedPath(home tree.Home, checkout string) string {
@@ -53,6 +56,13 @@ func (r *Reader) unreviewed(reach Reach) (*index.Index, error) {
 	if data, err := os.ReadFile(unreviewedPath(r.home, reach.Root)); err == nil && reach.Scope != tree.GlobalScope {
 		_ = json.Unmarshal(data, &files) // a damaged cache is an empty one
 	}
+	var exclusions tree.Exclusions
+	if len(files) > 0 && files[0].Exclusions != r.meta.Exclusions { // something has been forgotten since the last harvest
+		var err error
+		if exclusions, err = r.home.Exclusions(r.ctx); err != nil {
+			return nil, err
+		}
+	}
 	for _, file := range files {
 		source, err := tree.ParseSource([]byte(file.Source))
 		info, statErr := os.Stat(filepath.Join(reach.Root, source.Path))
@@ -60,6 +70,9 @@ func (r *Reader) unreviewed(reach Reach) (*index.Index, error) {
 			continue
 		}
 		for i, statement := range source.Statements {
+			if claim.IsExcluded(exclusions, reach.Project.ID, statement.Text, statement.Title) {
+				continue
+			}
 			item := Item{
 				Kind: UnreviewedKind, Address: "docmancer://checkout/" + source.Path + "#" + strconv.Itoa(i+1), Title: statement.Title,
 				Authority: tree.Advisory, Harness: file.Agent, RecordedAt: info.ModTime().UTC(), Project: reach.Project.Name,

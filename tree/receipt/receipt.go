@@ -157,3 +157,22 @@ func Prune(home tree.Home) error {
 	}
 	return err
 }
+
+// Scrub deletes the receipts that are to go.
+func Scrub(home tree.Home, goes func(Receipt) bool) error {
+	infos, err := files(home)
+	for _, info := range infos {
+		path := filepath.Join(dir(home), info.Name())
+		receipts := read(path)
+		if !slices.ContainsFunc(receipts, goes) {
+			continue
+		}
+		var kept []byte
+		for _, r := range slices.DeleteFunc(receipts, goes) {
+			data, _ := json.Marshal(r) // it has been decoded
+			kept = append(append(kept, data...), '\n')
+		}
+		err = errors.Join(err, git.WriteFile(path, kept))
+	}
+	return err
+}

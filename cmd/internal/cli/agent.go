@@ -74,6 +74,7 @@ func (a *app) planCommand(cmd *cobra.Command, plan func(*connect.Connector, []st
 	} {
 		chosen[part] = cmd.Flags().Bool(string(part), false, usage)
 	}
+	acceptFlags(cmd, nil, "project") // hooks serve every project
 	cmd.ValidArgs = connect.Names()
 	cmd.Args = func(_ *cobra.Command, names []string) error {
 		for _, name := range names {

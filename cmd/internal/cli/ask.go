@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -33,7 +34,13 @@ func (a *app) askCommand() *cobra.Command {
 	cmd.Flags().IntVar(&question.TokenBudget, "token-budget", ops.DefaultBudget, "keep the items within this many tokens")
 	cmd.Flags().BoolVar(&fresh, "fresh", false, "harvest first")
 	cmd.Flags().Bool("no-answer", false, "show the items only, and ask no model")
+	acceptFlags(cmd, []string{"answer", "debug", "no-cite", "no-stream", "read-only"}, "mode", "agent")
+	apply := cmd.Flags().Bool("apply", false, "")
+	_ = cmd.Flags().MarkHidden("apply")
 	return a.inWorkspace(cmd, func(ctx context.Context, w *ops.Workspace, args []string) (err error) {
+		if *apply {
+			return tree.Hint(errors.New("ask changes nothing"), `use "git docmancer remember", "edit" or "forget"`)
+		}
 		if question.Text, err = a.text(args); err != nil {
 			return err
 		}

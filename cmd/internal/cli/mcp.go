@@ -35,6 +35,7 @@ func (a *app) mcpCommand() *cobra.Command {
 	cmd.Flags().StringVar(&options.Agent, "agent", "", "the `agent` that is served, for receipts and for projects' limits")
 	cmd.Flags().StringVar(&options.Project, "project", "", "serve only the project in this `folder`")
 	cmd.Flags().BoolVar(&options.ReadOnly, "read-only", false, "offer no tool that writes")
+	cmd.Flags().BoolVar(&options.AllTools, "all-tools", false, "offer also the tools that few need")
 	cmd.Flags().StringVar(&address, "http", "", "serve HTTP at this `address`")
 	cmd.Flags().Lookup("http").NoOptDefVal = mcp.DefaultAddress
 	cmd.AddCommand(a.mcpInstallCommand(), a.mcpDoctorCommand())

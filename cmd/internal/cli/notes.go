@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -10,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"git-docmancer/cmd/internal/ops"
-	"git-docmancer/journal"
 	"git-docmancer/tree"
 	"git-docmancer/tree/recall"
 )
@@ -23,11 +24,16 @@ func (a *app) listCommand() *cobra.Command {
 		Example: "  git docmancer list --type decision",
 	}
 	reachFlags(cmd, &reach)
+	cmd.Flags().BoolVar(&reach.Inbox, "inbox", false, "list the imported notes that wait for review")
+	limit := cmd.Flags().Int("limit", 0, "list at most this many; 0 for all")
 	cmd.Flags().StringVar(&kind, "type", "", "list only notes of this `type`")
 	return a.inWorkspace(cmd, func(ctx context.Context, w *ops.Workspace, _ []string) error {
 		notes, err := w.List(ctx, reach, kind)
 		if err != nil {
 			return err
+		}
+		if *limit > 0 {
+			notes = notes[:min(len(notes), *limit)]
 		}
 		if len(notes) == 0 && !a.json {
 			fmt.Fprintln(a.stderr, "There are no notes here.")
@@ -53,23 +59,53 @@ func (p *page) folders(notes []recall.Item) {
 }
 
 func (a *app) readCommand() *cobra.Command {
-	var global bool
+	var revision string
 	cmd := &cobra.Command{
-		Use: "read <note>", Short: "Show a note, named by its id, address, path or title", Args: cobra.ExactArgs(1),
-		Example: "  git docmancer read 3f9c0a7e\n  git docmancer read decisions/deploy-the-api-on-railway.md",
+		Use: "read <note|folder>", Short: "Show a note, named by its id, address, path or title, or all in a folder", Args: cobra.ExactArgs(1),
+		Example: "  git docmancer read 3f9c0a7e\n  git docmancer read --revision main~3 decisions/deploy-the-api-on-railway.md\n  git docmancer read decisions/",
 	}
-	cmd.Flags().BoolVar(&global, "global", false, "take a path or title as that of a global note")
-	return a.inWorkspace(cmd, func(ctx context.Context, w *ops.Workspace, args []string) error {
-		var reach ops.Reach
-		if global {
-			reach.Scope = string(tree.GlobalScope)
+	scope := globalFlag(cmd, "take a path or title as that of a global note")
+	cmd.Flags().StringVar(&revision, "revision", "", "read it as it was at this `commit` of the store")
+	return a.inWorkspace(cmd, func(ctx context.Context, w *ops.Workspace, args []string) (err error) {
+		var item recall.Item
+		reach := ops.Reach{Scope: scope()}
+		switch {
+		case strings.HasSuffix(args[0], "/"):
+			err = fmt.Errorf("%w %q", recall.ErrNoNote, args[0])
+		case revision == "":
+			item, err = w.Read(ctx, reach, args[0])
+		default:
+			item, err = w.ReadAt(ctx, reach, args[0], revision)
 		}
-		item, err := w.Read(ctx, reach, args[0])
-		if err != nil {
+		if err == nil {
+			return a.show(ctx, item, func(p *page) { p.whole(item) })
+		} else if !errors.Is(err, recall.ErrNoNote) {
 			return err
 		}
-		return a.show(ctx, item, func(p *page) { p.whole(item) })
+		notes, folderErr := w.ReadFolder(ctx, reach, args[0], revision)
+		if len(notes) == 0 {
+			return cmp.Or(folderErr, err)
+		}
+		return a.show(ctx, map[string]any{"notes": notes}, func(p *page) {
+			for i, note := range notes {
+				if i > 0 {
+					p.line()
+				}
+				p.whole(note)
+			}
+		})
 	})
+}
+
+// globalFlag adds --global, and returns the scope that it stands for, or "".
+func globalFlag(cmd *cobra.Command, usage string) func() string {
+	global := cmd.Flags().Bool("global", false, usage)
+	return func() string {
+		if *global {
+			return string(tree.GlobalScope)
+		}
+		return ""
+	}
 }
 
 func (p *page) whole(item recall.Item) {
@@ -93,7 +129,11 @@ func (p *page) whole(item recall.Item) {
 		add("applies to", item.AppliesTo...)
 		add("sources", item.Sources...)
 		add("conflicts", item.Conflicts...)
+		add("supersedes", item.Supersedes...)
+		add("key", item.Key)
+		add("tags", strings.Join(item.Tags, ", "))
 		add("path", item.Path)
+		add("hash", item.ContentHash)
 	} else {
 		add("said by", strings.TrimSuffix(speaker(item), ","))
 		add("source", item.Provenance[0].Path)
@@ -102,37 +142,6 @@ func (p *page) whole(item recall.Item) {
 	add("address", item.Address)
 	p.width = 0 // these are for copying
 	p.table("", rows)
-}
-
-func (a *app) rememberCommand() *cobra.Command {
-	var memo ops.Memo
-	cmd := &cobra.Command{
-		Use: "remember <text>", Short: "Keep a fact, decision, rule or workflow as a note",
-		Example: "  git docmancer remember \"We deploy on Railway because Heroku's free tier ended\"\n" +
-			"  git docmancer remember --scope global - < style.md",
-	}
-	cmd.Flags().StringVar(&memo.Scope, "scope", "", "global or project (default: project inside one)")
-	cmd.Flags().StringVar(&memo.Type, "type", "", fmt.Sprintf("one of %v (default: told from the text)", tree.Types()))
-	return a.inWorkspace(cmd, func(ctx context.Context, w *ops.Workspace, args []string) (err error) {
-		if memo.Text, err = a.text(args); err != nil {
-			return err
-		}
-		note, err := w.Remember(ctx, memo)
-		if err != nil {
-			return err
-		}
-		if a.warn(note.Problems); note.Redacted > 0 {
-			a.say("warning", yellow, "redacted "+journal.Count(note.Redacted, "secret"))
-		}
-		return a.show(ctx, note, func(p *page) {
-			verb := "Remembered"
-			if note.Known {
-				verb = "Already known"
-			}
-			p.line(verb, " ", p.paint(yellow, note.ShortID()), " ", p.paint(bold, note.Title))
-			p.line("  ", p.paint(dim, note.Path))
-		})
-	})
 }
 
 func (a *app) muteCommand() *cobra.Command {

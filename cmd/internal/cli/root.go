@@ -104,8 +104,11 @@ func (a *app) rootCommand() *cobra.Command {
 			a.statusCommand(),
 			a.doctorCommand(),
 		}},
-		{"Recall", []*cobra.Command{a.askCommand(), a.listCommand(), a.readCommand(), a.timelineCommand(), a.deliveryCommand()}},
-		{"Curate", []*cobra.Command{a.rememberCommand(), a.muteCommand()}},
+		{"Recall", []*cobra.Command{a.askCommand(), a.listCommand(), a.readCommand(), a.commonCommand(), a.timelineCommand(), a.deliveryCommand()}},
+		{"Curate", []*cobra.Command{
+			a.rememberCommand(), a.writeCommand(), a.editCommand(), a.moveCommand(), a.duplicateCommand(), a.muteCommand(), a.forgetCommand(),
+			a.restoreCommand(), a.undoCommand(), a.importCommand(), a.conflictsCommand(), a.resolveCommand(), a.proposalsCommand(),
+		}},
 		{"Connect", []*cobra.Command{
 			a.agentCommand(),
 			a.mcpCommand(),
@@ -118,6 +121,7 @@ func (a *app) rootCommand() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
+	root.AddCommand(a.pythonCommands()...)
 	root.AddCommand(a.workerCommand(), &cobra.Command{
 		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
 		Run: func(cmd *cobra.Command, _ []string) {

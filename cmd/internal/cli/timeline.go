@@ -18,7 +18,7 @@ func (a *app) timelineCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&history.AllProjects, "all-projects", false, "look in every project")
 	cmd.Flags().StringVar(&history.Note, "file-id", "", "show only the changes to the note with this `id`")
-	cmd.Flags().StringVar(&history.Operation, "operation", "", "show only one `kind` of change: harvest, remember, create, edit, move or delete")
+	cmd.Flags().StringVar(&history.Operation, "operation", "", "show only one `kind` of change: such as harvest, remember, create, edit, move or delete")
 	cmd.Flags().IntVar(&history.Limit, "limit", 50, "show at most this many entries; 0 for all")
 	return a.inWorkspace(cmd, func(ctx context.Context, w *ops.Workspace, args []string) error {
 		if len(args) > 0 {
@@ -28,7 +28,7 @@ func (a *app) timelineCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.show(ctx, map[string]any{"events": events}, func(p *page) {
+		return a.show(ctx, events, func(p *page) {
 			for i, event := range events {
 				if i > 0 {
 					p.line()
@@ -40,14 +40,18 @@ func (a *app) timelineCommand() *cobra.Command {
 }
 
 func (p *page) event(event journal.Event) {
-	const shown = 8
 	p.line(p.paint(yellow, event.Revision.Short()), " ", p.paint(bold, event.Subject), " ",
 		p.paint(dim, "· "+cmp.Or(event.Agent, event.Author)+" · "+age(event.Time)))
+	p.noteChanges(event.Changes)
+}
+
+func (p *page) noteChanges(changes []journal.NoteChange) {
+	const shown = 8
 	marks := map[string]string{"create": p.paint(green, "+"), "delete": p.paint(red, "-"), "edit": p.paint(cyan, "~"), "move": p.paint(cyan, ">")}
-	for _, change := range event.Changes[:min(len(event.Changes), shown)] {
-		p.table("  ", [][]string{{marks[change.Operation] + " " + p.paint(dim, change.ID[:min(len(change.ID), 8)]) + " " + p.paint(plain, change.Title)}})
+	for _, change := range changes[:min(len(changes), shown)] {
+		p.table("  ", [][]string{{cmp.Or(marks[change.Operation], " ") + " " + p.paint(dim, change.ID[:min(len(change.ID), 8)]) + " " + p.paint(plain, change.Title)}})
 	}
-	if len(event.Changes) > shown {
-		p.line("  ", p.paint(dim, "and "+journal.Count(len(event.Changes)-shown, "more note")))
+	if len(changes) > shown {
+		p.line("  ", p.paint(dim, "and "+journal.Count(len(changes)-shown, "more note")))
 	}
 }

@@ -22,6 +22,9 @@ func (s *Server) addReadingTools() {
 			"preferences, fixes and past sessions. Returns cited notes and quoted evidence, best first."), ask)
 	addTool(s, reading("read_memory", "Read a note", "Read one note, or one turn of a past session, in full."), read)
 	addTool(s, reading("decision_timeline", "Show the journal", "List the changes to notes, newest first: what changed, when, and by whom."), timeline)
+	if s.AllTools {
+		addTool(s, reading("common_memory", "Show agreements", "List what several of the user's agents have recorded independently."), common)
+	}
 	addTool(s, reading("context_delivery", "Show deliveries", "List what memory has recently told each agent in this project."), deliveries)
 }
 
@@ -79,7 +82,7 @@ type readArgs struct {
 }
 
 func read(ctx context.Context, w *ops.Workspace, args readArgs) (result, error) {
-	found, err := w.ReadInReach(ctx, args.Address)
+	found, err := w.Read(ctx, ops.Reach{}, args.Address)
 	if err == nil && found.Note != nil {
 		found.Excerpt = "" // the body has it
 	}
@@ -105,4 +108,14 @@ func timeline(ctx context.Context, w *ops.Workspace, args timelineArgs) (result,
 func deliveries(ctx context.Context, w *ops.Workspace, _ where) (result, error) {
 	receipts, err := w.Receipts(ctx, ops.Deliveries{Limit: 10})
 	return result{value: map[string]any{"deliveries": receipts}}, err
+}
+
+func common(ctx context.Context, w *ops.Workspace, _ where) (result, error) {
+	const most = 50
+	agreements, err := w.Common(ctx, ops.Reach{})
+	var items []recall.Item
+	for _, agreement := range agreements[:min(len(agreements), most)] {
+		items = append(items, agreement.Item)
+	}
+	return result{map[string]any{"notes": brief(items)}, items}, err
 }

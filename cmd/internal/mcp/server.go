@@ -27,6 +27,7 @@ type Options struct {
 	Agent    string // "" if it is not known
 	Project  string // the folder of the only project that is served; "" for any
 	ReadOnly bool
+	AllTools bool // also those that few need: every listed tool costs the agent context
 }
 
 // A Server offers the tools. Every call opens memory anew, so it holds no lock and no stale view.
@@ -88,6 +89,7 @@ func (s *Server) open(ctx context.Context, folder string) (*ops.Workspace, error
 	case !w.Allows(s.agent()):
 		return nil, errors.New("the user has turned memory off for this agent in this project")
 	}
+	w.Agent = s.agent()
 	return w, nil
 }
 

@@ -107,20 +107,28 @@ func (w *Workspace) Read(ctx context.Context, reach Reach, name string) (item re
 		} else {
 			item, err = reader.Read(reach, name)
 		}
+		if err == nil && w.Agent != "" && item.Project != "" && item.Project != reach.Project.Name { // even by its id
+			return fmt.Errorf("%s belongs to another project", name)
+		}
 		return err
 	})
 	return item, err
 }
 
-// ReadInReach is Read for an agent, to whom another project's note is closed even by its id.
-func (w *Workspace) ReadInReach(ctx context.Context, name string) (item recall.Item, err error) {
-	if item, err = w.Read(ctx, Reach{}, name); err != nil || item.Project == "" {
-		return item, err
-	}
-	return item, w.read(ctx, Reach{}, func(_ *recall.Reader, reach recall.Reach) error {
-		if item.Project != reach.Project.Name {
-			return fmt.Errorf("%s belongs to another project", name)
-		}
-		return nil
+// ReadAt is Read for a note as it was at a revision of the store. One that is gone is named by its id or its path then.
+func (w *Workspace) ReadAt(ctx context.Context, reach Reach, name, revision string) (item recall.Item, err error) {
+	err = w.read(ctx, reach, func(reader *recall.Reader, reach recall.Reach) error {
+		item, err = reader.ReadAt(reach, name, revision)
+		return err
 	})
+	return item, err
+}
+
+// ReadFolder returns the notes below a folder of the store, or of the project's part of it, with their bodies.
+func (w *Workspace) ReadFolder(ctx context.Context, reach Reach, name, revision string) (items []recall.Item, err error) {
+	err = w.read(ctx, reach, func(reader *recall.Reader, reach recall.Reach) error {
+		items, err = reader.ReadFolder(reach, name, revision)
+		return err
+	})
+	return items, err
 }

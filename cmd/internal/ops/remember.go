@@ -3,9 +3,7 @@ package ops
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
-	"time"
 
 	"git-docmancer/journal"
 	"git-docmancer/tree"
@@ -17,47 +15,47 @@ import (
 type Memo struct {
 	Text  string
 	Scope string // "" for project inside one, and otherwise global
-	Type  string // "" to tell it from the text
-	Agent string // who asks, if not the user
+	journal.Keys
+	Supersedes []string // names of notes
+
+	Path   string // within its scope; "" to have it filed
+	Expect string // the content hash of the note that is at Path; "" or "absent" if there is to be none
 }
 
-// Remembered is the note that holds a Memo.
-type Remembered struct {
-	recall.Item
-	Known    bool           `json:"already_known"`
-	Redacted int            `json:"secrets_redacted"`
-	Problems []tree.Problem `json:"-"`
-}
-
-// Remember commits a note, unless one says the same already.
-func (w *Workspace) Remember(ctx context.Context, request Memo) (Remembered, error) {
-	memo := journal.Memo{Text: request.Text, Type: tree.Type(strings.ToLower(request.Type)), Agent: request.Agent}
-	if memo.Type != "" && !slices.Contains(tree.Types(), memo.Type) {
-		return Remembered{}, Usagef("the type %q is none of %v", request.Type, tree.Types())
+// Remember commits a note, unless one says the same already. With a path and a hash it replaces the note there.
+func (w *Workspace) Remember(ctx context.Context, request Memo) (Changed, error) {
+	keys, err := checkKeys(request.Keys)
+	if err != nil {
+		return Changed{}, err
 	}
-	err := w.read(ctx, Reach{Scope: request.Scope}, func(reader *recall.Reader, reach recall.Reach) (err error) {
-		if memo.Project, err = w.projectFor(ctx, reader, reach); err != nil {
-			return err
+	memo := journal.Memo{Text: request.Text, Keys: keys, Path: withExtension(request.Path)}
+	if request.Expect != "" && request.Expect != "absent" {
+		if request.Path == "" {
+			return Changed{}, Usagef("an expected hash needs a path")
 		}
-		if reach.Scope = tree.ProjectScope; memo.Project.ID == "" {
-			reach.Scope = tree.GlobalScope
+		return w.Edit(ctx, Edit{Named: Named{request.Path, request.Scope, request.Expect}, Text: request.Text, Keys: keys})
+	}
+	err = w.read(ctx, Reach{Scope: request.Scope}, func(reader *recall.Reader, reach recall.Reach) (err error) {
+		for _, name := range request.Supersedes {
+			loser, err := reader.Find(reach, name)
+			if err != nil {
+				return err
+			}
+			memo.Supersedes = append(memo.Supersedes, journal.TargetOf(loser))
 		}
-		_, text, _ := memo.Wording()
-		memo.Twin, err = reader.Twin(reach, text)
+		if memo.Project, err = w.projectFor(ctx, reader, reach); reach.Project.Name != "" && memo.Project.ID != "" {
+			memo.Path = strings.TrimPrefix(memo.Path, reach.Project.Dir()+"/")
+		}
 		return err
 	})
 	if err != nil {
-		return Remembered{}, err
+		return Changed{}, err
 	}
-	done, err := w.store().Remember(ctx, memo)
-	if err != nil {
-		return Remembered{}, err
+	store := w.store()
+	if w.Agent != "" && (memo.Project.ID == "" || tree.ProjectOf(memo.Path) != "") {
+		store.Grounds = &w.Grounds
 	}
-	item, err := recall.NoteItem(done.Path, done.File)
-	if err == nil {
-		item.Revision, item.RecordedAt = done.Commit, time.Now().UTC().Truncate(time.Second)
-	}
-	return Remembered{item, done.Known, done.Redacted, done.Problems}, err
+	return w.changed(store.Remember(ctx, memo))
 }
 
 // projectFor returns the project that a note of the reach's scope goes to, or none for a global note.
@@ -73,7 +71,7 @@ func (w *Workspace) projectFor(ctx context.Context, reader *recall.Reader, reach
 	if err != nil {
 		return project.Project{}, err
 	}
-	return registry.Add(ctx, project.Sighting{Location: w.Location, Pointed: !isHome && reach.Project.ID == ""}, reader.Projects())
+	return registry.Add(ctx, project.Sighting{Location: w.Location, Pointed: !isHome && reach.Project.ID == "", DryRun: w.DryRun}, reader.Projects())
 }
 
 // Mute stops the delivery of a note by hooks, or with muted false lets it be delivered again.

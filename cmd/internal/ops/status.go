@@ -29,6 +29,7 @@ type Status struct {
 	Index    string `json:"index"`
 
 	Connected []string `json:"connected_agents"`
+	Proposals int      `json:"proposals"`
 }
 
 // Status reports on the store, the sources and the index.
@@ -36,6 +37,10 @@ func (w *Workspace) Status(ctx context.Context) (Status, error) {
 	status := Status{Store: w.Home.Tree(), Summary: harvest.Last(w.Home), Index: IndexNone, Connected: []string{}}
 	for _, sources := range status.Agents {
 		status.Redacted += sources.Redacted
+	}
+	proposals, err := w.Proposals(ctx)
+	if status.Proposals = len(proposals); err != nil {
+		return status, err
 	}
 	connector, err := connect.New(w.Home)
 	if err != nil {

@@ -2,9 +2,12 @@ package ops
 
 import (
 	"context"
+	"slices"
 	"strings"
+	"time"
 
 	"git-docmancer/journal"
+	"git-docmancer/journal/python"
 	"git-docmancer/tree"
 	"git-docmancer/tree/recall"
 )
@@ -35,8 +38,21 @@ func (w *Workspace) Timeline(ctx context.Context, want History) (events []journa
 				return err
 			}
 		}
-		events, err = journal.Timeline(ctx, w.Home, filter)
+		hidden, err := w.Home.Exclusions(ctx)
+		if filter.Hides = hidden; w.Agent == "" { // the user may see what they can restore
+			filter.Hides = hidden.Lasting()
+		}
+		if err == nil {
+			events, err = journal.Timeline(ctx, w.Home, filter)
+		}
+		events = append(events, python.Events(w.Home, w.Top(), filter)...)
 		return err
 	})
+	slices.SortStableFunc(events, func(a, b journal.Event) int {
+		return b.Time.Truncate(time.Second).Compare(a.Time.Truncate(time.Second))
+	})
+	if want.Limit > 0 {
+		events = events[:min(len(events), want.Limit)]
+	}
 	return events, err
 }

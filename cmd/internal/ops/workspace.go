@@ -12,13 +12,22 @@ import (
 	"git-docmancer/git"
 	"git-docmancer/hooks"
 	"git-docmancer/journal"
+	"git-docmancer/journal/python"
 	"git-docmancer/tree"
 	"git-docmancer/tree/project"
 	"git-docmancer/tree/recall"
 )
 
 // A Workspace is memory as one folder sees it.
-type Workspace struct{ project.Place }
+type Workspace struct {
+	project.Place
+	DryRun bool // changes are worked out, and not made
+
+	// Agent is who asks, if not the user. Its changes to the user's notes, and
+	// its new global notes, become proposals on these Grounds.
+	Agent   string
+	Grounds journal.Grounds
+}
 
 // Open returns the workspace of a folder, or for "" of the working folder. A
 // folder that is gone must have been recorded; a project's name will do too.
@@ -31,30 +40,33 @@ func Open(ctx context.Context, folder string) (*Workspace, error) {
 	go func() { version <- git.CheckVersion(ctx) }()
 	place, err := project.Visit(ctx, path)
 	if err = cmp.Or(<-version, err); err != nil || !place.Gone {
-		return &Workspace{place}, err
+		return &Workspace{Place: place}, err
 	}
 	registry, err := project.Load(place.Home)
 	if err != nil {
 		return nil, err
 	}
 	if registry.Knows(place.Folder) {
-		return &Workspace{place}, nil
+		return &Workspace{Place: place}, nil
 	}
 	named := slices.DeleteFunc(registry.Checkouts, func(c project.Checkout) bool { return c.Project.Name != folder })
 	if len(named) == 0 || slices.ContainsFunc(named, func(c project.Checkout) bool { return c.Project.ID != named[0].Project.ID }) {
 		return nil, tree.Hint(fmt.Errorf("%s is neither a folder nor the name of one project", folder), "\"git docmancer status\" lists the projects")
 	}
 	place, err = project.Visit(ctx, named[0].Path)
-	return &Workspace{place}, err
+	return &Workspace{Place: place}, err
 }
 
-func (w *Workspace) store() journal.Store { return journal.Store{Home: w.Home, User: w.User} }
+func (w *Workspace) store() journal.Store {
+	return journal.Store{Home: w.Home, User: w.User, DryRun: w.DryRun, Agent: w.Agent}
+}
 
 // A Reach narrows or widens what a reading operation sees.
 type Reach struct {
 	AllProjects bool
 	Scope       string // "" for any
 	History     bool
+	Inbox       bool
 }
 
 // read runs work on memory. It first heals a store whose last writer was killed,
@@ -65,8 +77,9 @@ func (w *Workspace) read(ctx context.Context, want Reach, work func(*recall.Read
 		return err
 	}
 	if journal.NeedsWriter(w.Home) {
-		_, _ = w.store().Update(ctx, func(*journal.Tx) error { return nil }) // reading works without, and the next writer says why it failed
+		_, _ = journal.Store{Home: w.Home, User: w.User}.Update(ctx, func(*journal.Tx) error { return nil }) // reading works without, and the next writer says why it failed
 	}
+	_, _ = python.TakeIn(ctx, journal.Store{Home: w.Home, User: w.User}) // likewise
 	reader, err := recall.Open(ctx, w.Home)
 	if err != nil {
 		return err
@@ -76,7 +89,7 @@ func (w *Workspace) read(ctx context.Context, want Reach, work func(*recall.Read
 	if err != nil {
 		return err
 	}
-	reach.All, reach.Scope, reach.History = want.AllProjects, scope, want.History
+	reach.All, reach.Scope, reach.History, reach.Inbox = want.AllProjects, scope, want.History, want.Inbox
 	if err = work(reader, reach); reader.Behind() {
 		hooks.RequestRefresh(w.Place, Detach)
 	}

@@ -201,8 +201,11 @@ func (r *Recorder) Scrub() {
 	for i := range r.Turns {
 		r.Turns[i].Text = r.clean(r.Turns[i].Text)
 	}
-	r.Turns = slices.DeleteFunc(r.Turns, func(turn evidence.Turn) bool { return turn.Text == "" })
+	isGone := func(turn evidence.Turn) bool { return turn.Text == "" }
+	r.Inherited = len(slices.DeleteFunc(slices.Clone(r.Turns[:min(max(r.Inherited, 0), len(r.Turns))]), isGone))
+	r.Turns = slices.DeleteFunc(r.Turns, isGone)
 	r.Title = r.clean(r.Title)
+	r.Paths = slices.DeleteFunc(r.Paths, r.exclusions.Text)
 }
 
 // Text joins a message's text, whether it is a string or a list of parts. Parts

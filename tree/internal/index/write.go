@@ -149,6 +149,16 @@ func DiscardIfDamaged(ctx context.Context, dir string, schema int) error {
 	return os.Remove(filepath.Join(dir, manifestName))
 }
 
+// Discard deletes the index in dir.
+func Discard(ctx context.Context, dir string) error {
+	lock, err := git.Acquire(ctx, dir+".lock")
+	if err != nil {
+		return err
+	}
+	defer lock.Release()
+	return os.RemoveAll(dir)
+}
+
 // isComplete reports whether every segment's file is there, at its size.
 func (x *Index) isComplete() bool {
 	for _, segments := range x.Shards {

@@ -3,8 +3,7 @@ package draft
 import (
 	"strings"
 
-	"github.com/pmezard/go-difflib/difflib"
-
+	"git-docmancer/git"
 	"git-docmancer/tree"
 	"git-docmancer/tree/redact"
 )
@@ -20,12 +19,7 @@ func (f *File) Diff() string {
 	if strings.Contains(f.Before.Text+f.Text, "\x00") {
 		return "Binary files " + from + " and " + to + " differ\n"
 	}
-	diff, _ := difflib.GetUnifiedDiffString(difflib.UnifiedDiff{ // writing to memory cannot fail
-		A: lines(f.Before.Text), FromFile: from,
-		B: lines(f.Text), ToFile: to,
-		Context: 1,
-	})
-	diff, _ = redact.Text(diff)
+	diff, _ := redact.Text(git.Patch(from, to, strings.ReplaceAll(f.Before.Text, "\r\n", "\n"), strings.ReplaceAll(f.Text, "\r\n", "\n"), 1))
 	return diff
 }
 
@@ -34,13 +28,4 @@ func (c Content) label(path string) string {
 		return "/dev/null"
 	}
 	return tree.Tilde(path)
-}
-
-// lines stands in for difflib.SplitLines, which adds a line to text that ends in a break.
-func lines(text string) []string {
-	var all []string
-	for line := range strings.Lines(text) {
-		all = append(all, strings.TrimRight(line, "\r\n")+"\n")
-	}
-	return all
 }
