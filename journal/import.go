@@ -107,7 +107,7 @@ func (in *importer) take(file Import, result *Imported) error {
 	fresh, err := in.parse(file, result)
 	if err != nil {
 		result.Cause = err.Error()
-		return nil
+		return nil //nolint:nilerr // it costs only this file
 	}
 	var record importRecord
 	recordPath, digest := importPath(in.project.ID+file.Source), tree.PathID(fresh.Body)

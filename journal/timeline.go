@@ -21,7 +21,6 @@ type Event struct {
 	Subject   string    `json:"subject"`
 	Author    string    `json:"author"`
 	Agent     string    `json:"agent,omitempty"`
-	Session   string    `json:"session,omitempty"`
 
 	NoteRef              // of the only change, if there is just one
 	Changes []NoteChange `json:"changes"`
@@ -96,7 +95,7 @@ func history(ctx context.Context, home tree.Home) iter.Seq2[git.LogEntry, error]
 func (f Filter) event(objects *git.Objects, entry git.LogEntry) (Event, error) {
 	event := Event{
 		Time: entry.Time, Operation: cmp.Or(entry.Trailer(ActionTrailer), "commit"), Revision: entry.ID, Subject: entry.Subject,
-		Author: entry.Author, Agent: entry.Trailer(AgentTrailer), Session: entry.Trailer(SessionTrailer),
+		Author: entry.Author, Agent: entry.Trailer(AgentTrailer),
 	}
 	changes, err := NoteChanges(objects, slices.DeleteFunc(entry.Changes, func(change git.Change) bool {
 		return !tree.IsNotePath(change.Path) || !f.Reaches(change.Path)

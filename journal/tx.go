@@ -19,7 +19,6 @@ const (
 	ActionTrailer  = "Docmancer-Action"
 	NoteTrailer    = "Docmancer-Note"
 	AgentTrailer   = "Docmancer-Agent"
-	SessionTrailer = "Docmancer-Session"
 	MachineTrailer = "Docmancer-Machine"
 	HarvestTrailer = "Docmancer-Harvest" // the same on all merges of one
 	undoesTrailer  = "Docmancer-Undoes"

@@ -68,8 +68,9 @@ func TestKillsLoseNothing(t *testing.T) {
 	done.Store(true)
 	reading.Wait()
 
+	// A writer that is killed may leave a job that no worker was started for.
 	listed, err := command(t.Context(), home, "list").Output()
-	if err = errors.Join(err, settle(home)); err != nil || killed.Load() == 0 {
+	if err = errors.Join(err, command(t.Context(), home, "worker", filepath.Join(home, ".docmancer")).Run(), settle(home)); err != nil || killed.Load() == 0 {
 		t.Fatalf("%d writers were killed: %v", killed.Load(), err)
 	}
 	for fact := range acknowledged.Range {

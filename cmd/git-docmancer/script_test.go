@@ -187,7 +187,7 @@ func settle(home string) error {
 		if _, err := os.Stat(filepath.Join(state, "jobs")); os.IsNotExist(err) {
 			return nil
 		}
-		if jobs, _ := os.ReadDir(filepath.Join(state, "jobs")); len(jobs) == 0 {
+		if jobs, _ := filepath.Glob(filepath.Join(state, "jobs", "[^.]*")); len(jobs) == 0 {
 			if lock, _ := git.TryAcquire(filepath.Join(state, "worker.lock")); lock != nil {
 				lock.Release()
 				return nil

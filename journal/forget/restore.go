@@ -28,7 +28,7 @@ type Grave struct {
 	tombstone tree.Tombstone
 }
 
-// Graves returns what has been forgotten and not purged, the last first.
+// Graves returns what has been forgotten here and not purged, the last first.
 func Graves(ctx context.Context, home tree.Home) ([]Grave, error) {
 	graves := []Grave{}
 	store, err := home.Open(ctx)
@@ -43,7 +43,7 @@ func Graves(ctx context.Context, home tree.Home) ([]Grave, error) {
 	log, err := home.Repo().Log(ctx, "--full-diff", string(store.Commit), "--", tree.TombstonesDir)
 	for _, entry := range log {
 		at := slices.IndexFunc(tombstones, func(t tree.Tombstone) bool {
-			return !t.Purged && slices.ContainsFunc(entry.Changes, func(change git.Change) bool { return change.Path == t.Path() && change.Old == "" })
+			return !t.Purged && len(t.Atoms) == 0 && slices.ContainsFunc(entry.Changes, func(change git.Change) bool { return change.Path == t.Path() && change.Old == "" })
 		})
 		if at < 0 || err != nil {
 			continue

@@ -23,8 +23,9 @@ type ledger struct {
 // An entry is one note during a merge.
 type entry struct {
 	tree.Backing
-	ledger *ledger
-	note   *tree.Note // nil if the user has deleted it, or until it is opened has moved it to another project
+	ledger  *ledger
+	note    *tree.Note // nil if the user has deleted it, or until it is opened has moved it to another project
+	ownGist string     // of its text, where that is the user's word and not only its statements'
 
 	opened     bool
 	found      string        // its file when it was opened; "" for a new one
@@ -83,9 +84,14 @@ func (l *ledger) load(store *tree.Snapshot, dir string) error {
 		case e == nil && note.Says() != "": // one of the user's own, which an agent may come to say too
 			e = l.enter(tree.Backing{Note: note.ID(), Touched: true, Written: tree.Written{Path: note.Path, Moved: true}})
 			e.note = note
-			l.index(e, claim.Gist(note.Says()))
 		case e != nil && (e.note == nil || note.Path == e.Written.Path): // and not a copy of its file
 			e.note = note
+		}
+	}
+	for _, e := range l.entries {
+		if e.note != nil && (tree.Fingerprint(e.note.Says()) != e.Written.Text || e.isOverruled()) {
+			e.ownGist = claim.Gist(e.note.Says())
+			l.index(e, e.ownGist)
 		}
 	}
 	return nil
@@ -114,7 +120,7 @@ func (l *ledger) twin(backer tree.Backer, text string) *entry {
 			(theirs.Agent == cited.Agent && theirs.Path == cited.Path || isBareValue(text) && theirs.Section != "" && cited.Section != "")
 	}
 	for _, e := range l.byGist[backer.Gist] {
-		reworded := len(e.Backers) > 0 && !slices.ContainsFunc(e.Backers, agrees) // in this merge
+		reworded := len(e.Backers) > 0 && !slices.ContainsFunc(e.Backers, agrees) && e.ownGist != backer.Gist // in this merge
 		if !reworded && !slices.ContainsFunc(e.Backers, differs) && (e.note == nil || claim.Alike(text, e.note.Says())) {
 			return e
 		}
@@ -146,7 +152,9 @@ func (m *merge) open(e *entry) error {
 	}
 	e.found, e.said = e.note.String(), claim.Of(e.note)
 	e.userWorded = tree.Fingerprint(e.said.Text) != e.Written.Text || e.note.Authority() == tree.Mandatory
-	e.overruled = e.note.Status() != tree.Active && summarize(e.earlier).status == tree.Active
+	if e.overruled = e.isOverruled(); e.overruled && e.linkedFrom(tree.RemainderKey) == nil {
+		e.userWorded = true // it keeps the words that were ruled against
+	}
 	e.Written.Moved = e.Written.Moved || e.note.Path != e.Written.Path
 	e.Touched = e.Touched || e.Written.Moved || fileDigest(e.note) != e.Written.File
 	return nil

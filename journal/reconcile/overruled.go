@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -10,6 +11,11 @@ import (
 )
 
 // This file keeps a ruling in force while the losing source goes on changing.
+
+// isOverruled reports whether a note no longer holds, though its statements say that it does.
+func (e *entry) isOverruled() bool {
+	return e.note.Status() != tree.Active && summarize(e.Backers).status == tree.Active
+}
 
 // linkedFrom returns the entry whose note lists e's under a key, or nil.
 func (e *entry) linkedFrom(key string) *entry {
@@ -55,7 +61,7 @@ func (m *merge) followRemainder(e *entry) error {
 		return nil
 	}
 	struck, rest := e.struck()
-	if rest == nil || len(rest.Backers) > 0 {
+	if rest == nil || len(rest.Backers) > 0 || !rest.note.Holds() {
 		return nil
 	}
 	if err := m.open(rest); err != nil {
@@ -65,9 +71,21 @@ func (m *merge) followRemainder(e *entry) error {
 	if winner := e.linkedFrom(tree.SupersedesKey); winner != nil {
 		text = cmp.Or(claim.Remainder(text, winner.note.Says()), text)
 	}
+	asMade, title := isAsMade(rest.note, e.note), rest.note.Title()
 	if len(e.Backers) == 0 || text == "" {
-		return m.remove(rest)
+		if asMade {
+			return m.remove(rest)
+		}
+		return nil
 	}
-	rest.note.SetText(tree.Retitle(rest.note, text), text)
+	if rest.note.SetText(tree.Retitle(rest.note, text), text); asMade && rest.note.Title() != title {
+		return m.refile(rest, path.Dir(rest.note.Path))
+	}
 	return nil
+}
+
+// isAsMade reports whether the user has neither moved a remainder, nor raised it, nor ruled for it.
+func isAsMade(rest, loser *tree.Note) bool {
+	return path.Dir(rest.Path) == path.Dir(loser.Path) && strings.HasPrefix(path.Base(rest.Path), tree.Slug(rest.Title())) &&
+		rest.Authority() == loser.Authority() && !rest.Front.Has(tree.SupersedesKey) && !rest.Front.Has(tree.CoexistsKey)
 }

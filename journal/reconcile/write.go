@@ -149,12 +149,15 @@ func (m *merge) reword(e *entry, s tree.Statement) error {
 	if was.Moved || path.Dir(note.Path) == dir && (title != s.Title || tree.Slug(title) == tree.Slug(was.Title)) {
 		return nil
 	}
-	if note.Path != "" {
-		m.tx.Delete(note.Path)
+	return m.refile(e, dir)
+}
+
+// refile names a note's file in a folder after its title.
+func (m *merge) refile(e *entry, dir string) (err error) {
+	if e.refiled = true; e.note.Path != "" {
+		m.tx.Delete(e.note.Path)
 	}
-	var err error
-	e.refiled = true
-	note.Path, err = m.tx.FreePath(dir, title, e.Note)
+	e.note.Path, err = m.tx.FreePath(dir, e.note.Title(), e.Note)
 	return err
 }
 

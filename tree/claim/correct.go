@@ -109,6 +109,10 @@ func (c Correction) Apply(file string) (string, bool) {
 			start, end, found = locate(file, whole[mark:])
 		}
 	}
+	if now, ok := Contradict(Text{Text: file}, Text{Text: c.Right}); !found && ok { // it has been reworded since
+		start, end, found = locate(file, now.Ours)
+		right = now.Corrected
+	}
 	if !found {
 		return file, false
 	}

@@ -81,8 +81,8 @@ func (w *world) act(note recall.Item) bool {
 		must(w.w.Edit(ctx, Edit{Named: named, Text: text}))(w)
 		w.texts[note.ID] = text
 	case choice == 1: // by hand, and taken in by a harvest
-		file := gittest.Read(w, w.w.Home.Tree(), note.Path)
-		gittest.Write(w, w.w.Home.Tree(), note.Path, file[:strings.Index(file, "\n# ")]+"\n# Mine\n\n"+text+"\n")
+		front, _, _ := strings.Cut(gittest.Read(w, w.w.Home.Tree(), note.Path), "\n# ")
+		gittest.Write(w, w.w.Home.Tree(), note.Path, front+"\n# Mine\n\n"+text+"\n")
 		w.texts[note.ID] = text
 		w.harvest()
 		return false
@@ -145,7 +145,7 @@ func TestNothingAskedForIsLost(t *testing.T) {
 			for w.w = must(Open(t.Context(), folder))(w); w.steps < 50; w.steps++ {
 				notes, before := w.notes(), w.clone()
 				active := slices.DeleteFunc(slices.Clone(notes), func(note recall.Item) bool { return note.Status != tree.Active })
-				undoable := false
+				var undoable bool
 				if len(active) == 0 || w.random.IntN(3) == 0 {
 					w.editSource()
 					w.harvest()
