@@ -10,20 +10,20 @@ import (
 )
 
 // A Checkout is a work tree, and the repository that its linked work trees share.
-type Checkout struct{ Root, CommonDir string }
+type Checkout struct{ Root, CommonDir, GitDir string }
 
 // Checkout returns the work tree around the folder, or the zero value outside any.
 func (r *Repo) Checkout(ctx context.Context) (Checkout, error) {
-	out, err := r.Output(ctx, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir")
+	out, err := r.Output(ctx, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir", "--git-dir")
 	if failed, ok := errors.AsType[*Error](err); ok &&
 		(strings.Contains(failed.Stderr, "not a git repository") || strings.Contains(failed.Stderr, "must be run in a work tree")) {
 		return Checkout{}, nil
 	}
 	lines := records(out, "\n")
-	if len(lines) != 2 {
+	if len(lines) != 3 {
 		return Checkout{}, err
 	}
-	return Checkout{Root: filepath.Clean(lines[0]), CommonDir: filepath.Clean(lines[1])}, err
+	return Checkout{Root: filepath.Clean(lines[0]), CommonDir: filepath.Clean(lines[1]), GitDir: filepath.Clean(lines[2])}, err
 }
 
 // Remotes returns the remotes' URLs in the form of NormalizeURL, origin's first.
@@ -76,9 +76,9 @@ func (r *Repo) RootCommit(ctx context.Context) (ID, error) {
 	return ID(strings.TrimSpace(out)), err
 }
 
-// TreeFiles lists every file and symbolic link of a commit.
-func (r *Repo) TreeFiles(ctx context.Context, commit ID) ([]File, error) {
-	out, err := r.Output(ctx, "ls-tree", "-r", "-z", "--full-tree", string(commit))
+// TreeFiles lists the files and symbolic links of a commit: all, or those at or below paths.
+func (r *Repo) TreeFiles(ctx context.Context, commit ID, paths ...string) ([]File, error) {
+	out, err := r.Output(ctx, append([]string{"ls-tree", "-r", "-z", "--full-tree", string(commit), "--"}, paths...)...)
 	var files []File
 	for _, record := range records(out, "\x00") {
 		info, path, _ := strings.Cut(record, "\t")

@@ -3,6 +3,7 @@ package git
 import (
 	"crypto/rand"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 )
@@ -23,16 +24,27 @@ func WriteFile(path string, data []byte) error {
 		return err
 	}
 	defer root.Close()
-	if err := replace(root, ".", filepath.Base(path), data); err != nil {
+	if err := replace(root, ".", filepath.Base(path), data, 0o600); err != nil {
 		return err
 	}
 	return syncDir(dir)
 }
 
+// WriteShared replaces a file below root that is not private to the user, or for nil removes it.
+func WriteShared(root *os.Root, name string, data []byte) error {
+	if data == nil {
+		return root.RemoveAll(name)
+	}
+	if err := root.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+		return err
+	}
+	return replace(root, filepath.Dir(name), name, data, 0o666)
+}
+
 // replace writes data to a new file in tempDir, syncs it and renames it to name.
-func replace(root *os.Root, tempDir, name string, data []byte) error {
+func replace(root *os.Root, tempDir, name string, data []byte, mode fs.FileMode) error {
 	temp := filepath.Join(tempDir, TempPrefix+rand.Text())
-	file, err := root.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	file, err := root.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}

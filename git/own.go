@@ -55,15 +55,7 @@ func (r *Repo) Head() (ref, unfinished string, err error) {
 	if name, attached := strings.CutPrefix(string(data), "ref: "); attached {
 		ref = strings.TrimSpace(name)
 	}
-	for _, state := range [][2]string{
-		{"rebase-merge", "rebase"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"},
-		{"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"},
-	} {
-		if _, statErr := os.Lstat(r.gitPath(state[0])); statErr == nil {
-			return ref, state[1], err
-		}
-	}
-	return ref, "", err
+	return ref, Checkout{GitDir: r.gitPath("")}.Unfinished(), err
 }
 
 // RemoveLeftovers deletes the lock files and temporary files that killed

@@ -138,7 +138,7 @@ func (w *WorkTree) write(objects *Objects, changes []Change) error {
 		if err != nil {
 			return errors.Join(err, group.Wait())
 		}
-		group.Go(func() error { return replace(w.root, ".git", change.Path, data) })
+		group.Go(func() error { return replace(w.root, ".git", change.Path, data, 0o600) })
 	}
 	if err := group.Wait(); err != nil {
 		return err

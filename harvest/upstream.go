@@ -16,6 +16,7 @@ import (
 
 	"git-docmancer/journal/reconcile"
 	"git-docmancer/tree"
+	"git-docmancer/tree/anchor"
 )
 
 // upstreams reads the files that have changed, and returns what each chosen agent says now.
@@ -62,10 +63,29 @@ func (f *files) upstreams() ([]reconcile.Upstream, error) {
 		})
 	}
 	_ = group.Wait() // none fails
+	f.tie(upstreams)
 	for _, upstream := range upstreams {
 		slices.SortFunc(upstream.Sources, func(a, b tree.Source) int { return cmp.Compare(a.BranchPath(), b.BranchPath()) })
 	}
 	return upstreams, cmp.Or(f.ctx.Err(), f.finishSurveys())
+}
+
+// tie gives the statements that were read their anchors, with one look at each project's code.
+func (f *files) tie(upstreams []reconcile.Upstream) {
+	statements, texts := map[string][]*tree.Statement{}, map[string][]anchor.Text{}
+	for _, upstream := range upstreams {
+		for _, source := range upstream.Sources {
+			for i, s := range source.Statements {
+				statements[s.Project] = append(statements[s.Project], &source.Statements[i])
+				texts[s.Project] = append(texts[s.Project], anchor.Text{Text: s.Text, Folder: anchor.FolderOf(s.AppliesTo)})
+			}
+		}
+	}
+	for project, s := range f.surveys {
+		for i, anchors := range anchor.Tie(f.ctx, s.checkouts[0].Root, texts[project]...) {
+			statements[project][i].Anchors = anchors
+		}
+	}
 }
 
 // update returns a file's entry in the catalog, and its statements unless those on its branch are to stay.

@@ -6,6 +6,7 @@ import (
 	"time"
 	"unicode"
 
+	"git-docmancer/tree"
 	"git-docmancer/tree/evidence"
 	"git-docmancer/tree/recall"
 )
@@ -79,12 +80,15 @@ func lineWith(item recall.Item, text string) string {
 	if item.Passage == nil && !saysTitle(text, item.Title) {
 		text = item.Title + ": " + text
 	}
-	if item.Note == nil {
+	if item.Note == nil || item.IsUnreviewed() {
 		text = quoted(text)
 	}
 	line.WriteString(text + " (")
 	if len(item.AppliesTo) > 0 {
 		line.WriteString("only for " + recall.Opening(strings.Join(item.AppliesTo, ", "), lineSize) + "; ")
+	}
+	if item.Note != nil && len(item.Stale) > 0 {
+		line.WriteString(item.Stale[0] + "; ")
 	}
 	source := strings.Join(agentsOf(item), " + ")
 	switch {
@@ -94,10 +98,15 @@ func lineWith(item recall.Item, text string) string {
 		line.WriteString(source + " session " + item.ShortID())
 	case item.Note == nil:
 		line.WriteString(item.Provenance[0].Path)
+	case item.Scope == tree.TeamScope:
+		line.WriteString("team note " + item.ShortID())
 	case source == "":
 		line.WriteString("the user's note " + item.ShortID())
 	default:
 		line.WriteString(source + " note " + item.ShortID())
+	}
+	if on := item.Elsewhere(); on != "" {
+		line.WriteString(", on " + on)
 	}
 	if !item.RecordedAt.IsZero() {
 		line.WriteString(", " + item.RecordedAt.Format(time.DateOnly))

@@ -56,18 +56,17 @@ func Compose(ctx context.Context, request Request) (Delivery, error) {
 		return Delivery{}, err
 	}
 	defer c.reader.Close()
-	reach, err := c.reader.Reach(request.Location)
-	if err != nil {
+	if c.reach, err = c.reader.Reach(request.Place); err != nil {
 		return Delivery{}, err
 	}
-	if c.Project, c.Commit = reach.Project.ID, c.reader.Commit(); request.Session != "" {
+	if c.Project, c.Commit = c.reach.Project.ID, c.reader.Commit(); request.Session != "" {
 		c.told = receipt.Told(request.Home, request.Agent, request.Session)
 	}
 	c.block = newBlock(request.Budget)
 	if request.Event == Start {
-		err = c.essentials(reach)
+		err = c.essentials()
 	} else {
-		err = c.relevant(reach)
+		err = c.relevant()
 	}
 	if c.reader.Behind() {
 		RequestRefresh(request.Place, request.Detach)
@@ -84,6 +83,7 @@ type composer struct {
 	Delivery
 	request Request
 	reader  *recall.Reader
+	reach   recall.Reach
 	told    map[string]bool
 	block   *block
 	err     error // the first in following a note's links
@@ -120,27 +120,39 @@ func (c *composer) offer(item recall.Item, limit int) {
 	overruled, overruledErr := c.reader.Overrules(c.Agent, item)
 	c.err = cmp.Or(c.err, err, overruledErr)
 	sides := append([]recall.Item{item}, slices.DeleteFunc(rivals, func(rival recall.Item) bool { return rival.Muted || c.told[wording(rival)] })...)
-	lines := make([]string, len(sides))
-	for i, side := range sides {
-		if lines[i] = lineOf(side); isBinding(side) {
-			lines[i] = c.block.shorten(side)
-		}
-	}
-	if lines[0] += rulings(overruled); !c.block.fits(strings.Join(lines, ""), limit) {
+	lines := c.lines(sides, overruled)
+	if !c.block.fits(strings.Join(lines, ""), limit) {
 		return
+	}
+	if c.Event == Start && slices.ContainsFunc(sides, func(side recall.Item) bool { return len(side.Anchors) > 0 }) { // only for those that have room
+		c.reader.MarkStale(c.reach, sides...)
+		if lines = c.lines(sides, overruled); !c.block.fits(strings.Join(lines, ""), limit) {
+			return
+		}
 	}
 	isNews := len(overruled) > 0 || slices.ContainsFunc(sides, func(side recall.Item) bool { return !c.reader.IsLoadedBy(c.Agent, side) })
 	for i, side := range sides {
 		if c.told[wording(side)] = true; !isNews {
 			continue
 		}
-		c.block.add(lines[i], side.Note == nil)
+		c.block.add(lines[i], side.Note == nil || side.IsUnreviewed())
 		if c.Items = append(c.Items, receiptOf(side)); side.Passage != nil {
 			c.passages++
 		} else {
 			c.notes++
 		}
 	}
+}
+
+func (c *composer) lines(sides []recall.Item, overruled []recall.Overruled) []string {
+	lines := make([]string, len(sides))
+	for i, side := range sides {
+		if lines[i] = lineOf(side); isBinding(side) {
+			lines[i] = c.block.shorten(side)
+		}
+	}
+	lines[0] += rulings(overruled)
+	return lines
 }
 
 // overrules reports whether a note corrects what the agent loads by itself.
@@ -154,8 +166,11 @@ func isBinding(item recall.Item) bool { return item.Authority == tree.Mandatory 
 
 // essentials delivers what holds whatever the task: mandatory notes, who the user
 // is and how they work, and the project's overview, decisions and rules.
-func (c *composer) essentials(reach recall.Reach) error {
-	notes, err := c.reader.List(reach)
+func (c *composer) essentials() error {
+	notes, err := c.reader.List(c.reach)
+	for i := 0; i < len(notes) && err == nil; i++ {
+		notes[i], err = c.reader.Once(c.reach, notes[i])
+	}
 	notes = slices.DeleteFunc(notes, func(note recall.Item) bool {
 		return (weight(note) == 0 || len(note.AppliesTo) > 0 && !isBinding(note)) && !c.overrules(note) || !c.isCandidate(note)
 	})
@@ -167,8 +182,8 @@ func (c *composer) essentials(reach recall.Reach) error {
 	}{
 		{isBinding, 1},
 		{c.overrules, 1},
-		{func(note recall.Item) bool { return note.Project == "" }, userShare},
-		{func(note recall.Item) bool { return note.Project != "" }, 1},
+		{func(note recall.Item) bool { return note.Scope == tree.GlobalScope }, userShare},
+		{func(note recall.Item) bool { return note.Scope != tree.GlobalScope }, 1},
 		{func(recall.Item) bool { return true }, 1},
 	} {
 		limit := c.block.size + int(round.share*float64(c.block.room-c.block.size))
@@ -187,6 +202,8 @@ func (c *composer) essentials(reach recall.Reach) error {
 func weight(note recall.Item) int {
 	kind := map[tree.Type]int{tree.Decision: 3, tree.Preference: 3, tree.Constraint: 2, tree.Workflow: 1, tree.Command: 1}[note.Type]
 	switch {
+	case note.IsUnreviewed(): // it may be a stranger's, and comes only when it is asked for
+		return 0
 	case strings.HasPrefix(note.Path, "profile/"), path.Base(note.Path) == "overview.md":
 		kind = 8
 	case len(note.Sources) == 0, isBinding(note):
@@ -204,10 +221,10 @@ const (
 )
 
 // relevant delivers the mandatory notes that the session still lacks, and what bears on the prompt.
-func (c *composer) relevant(reach recall.Reach) error {
+func (c *composer) relevant() error {
 	const candidates, unbounded = 12, 1 << 20
 	answer, err := c.reader.Ask(recall.Question{
-		Reach: reach, Text: c.request.Prompt, Limit: candidates, TokenBudget: unbounded, ExcerptSize: lineSize,
+		Reach: c.reach, Text: c.request.Prompt, Limit: candidates, TokenBudget: unbounded, ExcerptSize: lineSize,
 		Keep: func(item recall.Item, match recall.Match) bool {
 			return isBinding(item) && c.isCandidate(item) || item.Passage == nil && !isBinding(item) && clearsFloor(match) ||
 				item.Passage != nil && item.Provenance[0].Session != c.Session && clearsFloor(match)

@@ -13,6 +13,7 @@ import (
 
 	"git-docmancer/tree/project"
 	"git-docmancer/tree/receipt"
+	"git-docmancer/tree/team"
 )
 
 // Deadline is how long a hook may keep an agent waiting. A late one says nothing.
@@ -109,7 +110,7 @@ func (h *hook) answer(ctx context.Context) (Delivery, error) {
 		return Delivery{}, err
 	}
 	place, err := project.Visit(ctx, e.folder)
-	if place.Home == "" || !place.Home.HasStore() || !place.Allows(h.Agent) {
+	if place.Home == "" || !place.Allows(h.Agent) || !place.Home.HasStore() && (e.kind == stop || e.kind == end || !hasTeamNotes(ctx, place)) {
 		return Delivery{}, err
 	}
 	if h.scene.Store(&scene{e, place}); err != nil {
@@ -128,4 +129,10 @@ func (h *hook) answer(ctx context.Context) (Delivery, error) {
 		return Delivery{}, err
 	}
 	return Compose(ctx, Request{Place: place, Agent: h.Agent, Session: e.session, Event: e.kind, Prompt: e.prompt, Detach: h.Detach})
+}
+
+// hasTeamNotes reports whether there is something to deliver to a user who has no store.
+func hasTeamNotes(ctx context.Context, place project.Place) bool {
+	checkout, err := team.Open(ctx, place.Home, place.Location)
+	return err == nil && len(checkout.Files) > 0
 }

@@ -24,19 +24,22 @@ import (
 // WorkerCommand is the command that runs Work, with the home as its argument.
 const WorkerCommand = "worker"
 
-// A job is a file that asks the worker for a harvest, or without a folder only
-// for whole indexes. Equal jobs are one file, so they never pile up.
+// A job is a file that asks the worker for a harvest, or only for whole indexes.
+// Equal jobs are one file, so they never pile up.
 type job struct {
 	Folder  string `json:"folder,omitempty"`
 	Agent   string `json:"agent,omitempty"` // whose session has just had a turn
 	Session string `json:"session,omitempty"`
+	Index   bool   `json:"index,omitempty"` // whether that is all
 }
 
 func jobsDir(home tree.Home) string    { return home.State("jobs") }
 func workerLock(home tree.Home) string { return home.State("worker.lock") }
 
 // RequestRefresh has the indexes brought up in the background. Readers do without if it cannot.
-func RequestRefresh(place project.Place, detach Detach) { _ = request(place, detach, job{}) }
+func RequestRefresh(place project.Place, detach Detach) {
+	_ = request(place, detach, job{Folder: place.Folder, Index: true})
+}
 
 // request leaves a job, and starts a worker unless one is running. That one
 // looks for jobs again after it has let go of its lock, so none is missed.
@@ -95,13 +98,17 @@ func work(ctx context.Context, home tree.Home) error {
 		byFolder[j.Folder] = append(byFolder[j.Folder], j)
 	}
 	for _, folder := range slices.Sorted(maps.Keys(byFolder)) {
-		if folder == "" {
-			_ = recall.Refresh(ctx, home) // readers meet the same fault, and name it
+		place, err := project.Visit(ctx, folder)
+		if err == nil && place.Home == home {
+			_ = recall.IndexTeam(ctx, place) // readers meet the same fault, and name it
+		}
+		if slices.ContainsFunc(byFolder[folder], func(j job) bool { return j.Index }) || folder == "" {
+			_ = recall.Refresh(ctx, home) // likewise
+		}
+		if !slices.ContainsFunc(byFolder[folder], func(j job) bool { return !j.Index }) || folder == "" {
 			continue
 		}
-		time.Sleep(settleTime)
-		place, err := project.Visit(ctx, folder)
-		if err == nil {
+		if time.Sleep(settleTime); err == nil {
 			_, err = harvest.Run(ctx, harvest.Options{Here: place, OnlyHere: true})
 		}
 		for _, j := range byFolder[folder] {

@@ -18,27 +18,41 @@ type Edit struct {
 	Keys
 	Text string // "" leaves it
 	File string // the whole file, as an editor has left it; "" for none
+
+	Checkout string // of the note's project, for its anchors; "" if there is none at hand
+	Confirm  bool   // whether the note holds for the code as it is now
+}
+
+// Apply makes the edit in a note, and returns the number of secrets that it took out.
+func (e Edit) Apply(ctx context.Context, note *tree.Note) (redacted int, err error) {
+	var secrets redact.Counter
+	said := note.Says()
+	if e.File != "" {
+		err = replaceFile(note, e.File, &secrets)
+	} else if e.Text != "" {
+		err = replaceText(note, e.Text, &secrets)
+	}
+	if e.set(note, &secrets); e.Confirm || note.Says() != said {
+		Tie(ctx, e.Checkout, note)
+	}
+	return int(secrets), err
 }
 
 // Edit commits one. An edit that changes nothing makes no commit.
 func (s Store) Edit(ctx context.Context, edit Edit) (Outcome, error) {
-	return s.change(ctx, "Edit", func(tx *Tx, out *Outcome) (*tree.Note, error) {
+	verb := "Edit"
+	if edit.Confirm {
+		verb = "Confirm"
+	}
+	return s.change(ctx, verb, func(tx *Tx, out *Outcome) (*tree.Note, error) {
 		note, err := tx.Open(edit.Target)
 		if err != nil {
 			return nil, err
 		}
-		var secrets redact.Counter
 		before := *note
-		if edit.File != "" {
-			err = replaceFile(note, edit.File, &secrets)
-		} else if edit.Text != "" {
-			err = replaceText(note, edit.Text, &secrets)
-		}
-		if err != nil {
+		if out.Redacted, err = edit.Apply(ctx, note); err != nil {
 			return nil, err
 		}
-		edit.set(note, &secrets)
-		out.Redacted = int(secrets)
 		return note, tx.reconcile(note, &before, nil, out)
 	})
 }

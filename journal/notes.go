@@ -2,6 +2,7 @@ package journal
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -12,6 +13,7 @@ import (
 	"unicode"
 
 	"git-docmancer/tree"
+	"git-docmancer/tree/anchor"
 	"git-docmancer/tree/project"
 	"git-docmancer/tree/recall"
 )
@@ -77,7 +79,7 @@ func (tx *Tx) Open(target Target) (*tree.Note, error) {
 			continue
 		}
 		if target.Hash != "" && !strings.EqualFold(target.Hash, tree.ContentHash(data)) {
-			return nil, tree.Hint(fmt.Errorf("%s has changed since you read it", path), "read it again, then repeat the change with its new content hash")
+			return nil, StaleHash(path)
 		}
 		note.Identify(target.ID)
 		tx.notes[target.ID] = &opened{Note: note, path: path, original: note.String()}
@@ -165,10 +167,8 @@ func (tx *Tx) place(note *tree.Note, name string) error {
 	if name == note.Path {
 		return nil
 	}
-	if !filepath.IsLocal(name) || name != path.Clean(name) || !tree.IsNotePath(name) || isSpecialName(name) ||
-		strings.ContainsFunc(name, func(r rune) bool { return unicode.IsControl(r) || strings.ContainsRune(`\:*?"<>|`, r) }) ||
-		slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return len(part) > 255 }) {
-		return tree.Hint(fmt.Errorf("%q cannot be the path of a note", name), "give a path inside the tree, such as decisions/hosting.md")
+	if err := CheckPath(name); err != nil {
+		return err
 	}
 	id, scope := "", tree.GlobalScope
 	if folder := tree.ProjectOf(name); folder != "" {
@@ -188,4 +188,33 @@ func (tx *Tx) place(note *tree.Note, name string) error {
 	}
 	note.Path = name
 	return nil
+}
+
+// CheckPath refuses a path that leads out of a tree, that some system cannot hold, or that an agent would load as its instructions.
+func CheckPath(name string) error {
+	if !filepath.IsLocal(name) || name != path.Clean(name) || !tree.IsNotePath(name) || isSpecialName(name) ||
+		strings.ContainsFunc(name, func(r rune) bool { return unicode.IsControl(r) || strings.ContainsRune(`\:*?"<>|`, r) }) ||
+		slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return len(part) > 255 }) {
+		return tree.Hint(fmt.Errorf("%q cannot be the path of a note", name), "give a path inside the tree, such as decisions/hosting.md")
+	}
+	return nil
+}
+
+// StaleHash is the error for a note that no longer has the content hash that was expected.
+func StaleHash(path string) error {
+	return tree.Hint(fmt.Errorf("%s has changed since you read it", path), "read it again, then repeat the change with its new content hash")
+}
+
+// Tie sets a note's anchors to what it cites that a checkout has now. For no checkout it keeps those that it still cites.
+func Tie(ctx context.Context, top string, note *tree.Note) {
+	anchors := slices.DeleteFunc(note.Front.List("anchors"), func(a string) bool {
+		c := anchor.Split(a)
+		return !strings.Contains(note.Says(), cmp.Or(c.Symbol, path.Base(c.Path)))
+	})
+	if top != "" {
+		anchors = anchor.Tie(ctx, top, anchor.Text{Text: note.Says(), Folder: anchor.FolderOf(note.Front.List("applies_to"))})[0]
+	}
+	if !slices.Equal(anchors, note.Front.List("anchors")) {
+		note.Front.SetList("anchors", anchors)
+	}
 }

@@ -22,6 +22,7 @@ type Memo struct {
 	Keys                    // without a type, that is told from the text
 
 	Supersedes []Target
+	Checkout   string // of the project, for the note's anchors; "" if there is none at hand
 }
 
 // Remember commits a new note. Without a path, saying the same again adds none.
@@ -65,6 +66,8 @@ func (s Store) Remember(ctx context.Context, memo Memo) (Outcome, error) {
 
 func (tx *Tx) newNote(p project.Project, memo Memo, title, text string) (note *tree.Note, err error) {
 	note = tree.NewNote(p.ID, cmp.Or(memo.Type, tree.Classify(text, "")), title, text)
+	note.Front.Set("machine", tx.Home().Machine())
+	Tie(tx.ctx, memo.Checkout, note)
 	switch tx.Add(note); {
 	case memo.Path == "":
 		note.Path, err = tx.FreePath(tree.Folder(p.Name, note.Type(), tree.IsPersonal(text, "")), title, note.ID())

@@ -32,13 +32,14 @@ type Backer struct {
 
 // Written is the base of the three-way merge between the user and the agents.
 type Written struct {
-	Path    string `json:"path"`
-	File    string `json:"file"` // the start of its content hash, without the marks of disputes
-	Title   string `json:"title"`
-	Text    string `json:"text"` // its fingerprint; "" if the wording is the user's own
-	Type    Type   `json:"type"`
-	Context string `json:"context,omitempty"`
-	Moved   bool   `json:"moved,omitempty"` // whether the user chose the path
+	Path    string   `json:"path"`
+	File    string   `json:"file"` // the start of its content hash, without the marks of disputes
+	Title   string   `json:"title"`
+	Text    string   `json:"text"` // its fingerprint; "" if the wording is the user's own
+	Type    Type     `json:"type"`
+	Context string   `json:"context,omitempty"`
+	Anchors []string `json:"anchors,omitempty"`
+	Moved   bool     `json:"moved,omitempty"` // whether the user chose the path
 }
 
 // BackingDir returns the folder with the backing of a project's notes, or of

@@ -78,6 +78,15 @@ func checkVersion(data []byte) error {
 	return nil
 }
 
+// MachinesDir is the folder of the store that has a file for each Machine that has synced.
+const MachinesDir = ".docmancer/machines"
+
+// A Machine is one of the user's.
+type Machine struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+}
+
 // Machine returns this machine's id, or "" before the first write.
 func (h Home) Machine() string {
 	data, _ := os.ReadFile(h.State("machine"))

@@ -23,10 +23,11 @@ const AddressPrefix = "docmancer://memory/"
 // A Scope says whom a note follows.
 type Scope string
 
-// The scopes of notes in the store.
+// The scopes.
 const (
 	GlobalScope  Scope = "global"
 	ProjectScope Scope = "project"
+	TeamScope    Scope = "team" // tracked in the project's repository, and not in the store
 )
 
 // A Status says whether a note still holds.
@@ -256,8 +257,13 @@ func (n *Note) Holds() bool { return n.Status() == Active && !InInbox(n.Path) }
 
 // Retitle returns the title for a note's new text: the old one, unless that only repeats the old text.
 func Retitle(n *Note, text string) string {
-	if title, said := n.Text(); !strings.HasSuffix(title, markdown.Title(said)) || markdown.Title(said) == markdown.Title(text) {
+	if title, said := n.Text(); !Repeats(title, said) || Repeats(title, text) && title != "" {
 		return title
 	}
 	return markdown.Title(text)
+}
+
+// Repeats reports whether a title is only the opening of a text, at most with a subject before it.
+func Repeats(title, text string) bool {
+	return strings.HasSuffix(title, markdown.Title(text)) || strings.Count(title, " ") > 1 && strings.HasPrefix(markdown.Plain(text), strings.TrimSuffix(title, "…"))
 }

@@ -30,6 +30,7 @@ type Statement struct {
 	Status    Status   `json:"status,omitempty"`     // "" for an active one
 	Section   []string `json:"section,omitempty"`
 	AppliesTo []string `json:"applies_to,omitempty"`
+	Anchors   []string `json:"anchors,omitempty"`
 	Text      string   `json:"-"`
 }
 

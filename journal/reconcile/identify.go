@@ -33,6 +33,7 @@ func identify(sources []tree.Source, earlier []said) {
 		}
 		for i := range current {
 			if k := key(current[i]); current[i].ID == "" && len(ids[k]) > 0 {
+				current[i].Anchors = earlier[ids[k][0]].Anchors // what is gone since must go on saying so
 				current[i].ID, earlier[ids[k][0]].ID, ids[k] = earlier[ids[k][0]].ID, "", ids[k][1:]
 			}
 		}
@@ -52,7 +53,7 @@ func identify(sources []tree.Source, earlier []said) {
 			matchRewordings(current[:size], byFile[current[0].file()])
 		}
 		for j, s := range current[:size] {
-			sources[i].Statements[j].ID = cmp.Or(s.ID, tree.NewID(16))
+			sources[i].Statements[j].ID, sources[i].Statements[j].Anchors = cmp.Or(s.ID, tree.NewID(16)), s.Anchors
 		}
 		current = current[size:]
 	}

@@ -109,6 +109,11 @@ func (m *merge) update(e *entry) error {
 			return err
 		}
 	}
+	if here := m.tx.Home().Machine(); e.found == "" {
+		note.Front.Set("machine", here)
+	} else if len(e.Backers) > len(e.earlier) && note.Front.Get("machine") != here { // it is known here too
+		note.Front.Set("machine", "")
+	}
 	before, now := summarize(e.earlier), summarize(e.Backers)
 	sources := slices.DeleteFunc(note.Front.List("sources"), func(source string) bool {
 		return slices.Contains(before.sources, source) && !slices.Contains(now.sources, source)
@@ -142,7 +147,11 @@ func (m *merge) reword(e *entry, s tree.Statement) error {
 	if note.Front.Get("context") == was.Context {
 		note.Front.Set("context", context)
 	}
+	if slices.Equal(note.Front.List("anchors"), was.Anchors) || tree.Fingerprint(s.Text) != was.Text { // the user's confirmation was of the old text
+		note.Front.SetList("anchors", s.Anchors)
+	}
 	_, text := note.Text()
+	e.Written.Anchors = s.Anchors
 	e.Written.Title, e.Written.Text, e.Written.Type, e.Written.Context = s.Title, tree.Fingerprint(text), s.Type, context
 
 	dir := tree.Folder(e.ledger.project.Name, note.Type(), s.Personal)

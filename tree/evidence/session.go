@@ -18,6 +18,7 @@ type Session struct {
 	Branch  string `json:"branch,omitempty"`
 	Remote  string `json:"remote,omitempty"`
 	Title   string `json:"title,omitempty"`
+	Machine string `json:"machine,omitempty"` // the name of the one that it was synced from
 
 	Parent    string `json:"parent,omitempty"`    // the session that ran this one as a subagent
 	Subagent  string `json:"subagent,omitempty"`  // the kind of subagent

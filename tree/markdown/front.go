@@ -169,7 +169,10 @@ func (f *Front) Set(key, value string) {
 }
 
 // SetNumber gives key a number.
-func (f *Front) SetNumber(key string, value int) { f.put(key, " "+strconv.Itoa(value)+"\n") }
+func (f *Front) SetNumber(key string, value int) { f.SetBare(key, strconv.Itoa(value)) }
+
+// SetBare gives key a value of one line, without quotes.
+func (f *Front) SetBare(key, value string) { f.put(key, " "+value+"\n") }
 
 // SetList gives key a list, or removes it if that is empty.
 func (f *Front) SetList(key string, values []string) {
@@ -183,8 +186,8 @@ func (f *Front) SetList(key string, values []string) {
 	f.put(key, lines.String())
 }
 
-func (f *Front) put(key, value string) {
-	key = strings.ToLower(key)
+func (f *Front) put(spelling, value string) {
+	key := strings.ToLower(spelling)
 	at := slices.IndexFunc(f.entries, func(e entry) bool { return e.key == key })
 	entries := slices.DeleteFunc(slices.Clone(f.entries), func(e entry) bool { return e.key == key })
 	if at < 0 {
@@ -193,7 +196,7 @@ func (f *Front) put(key, value string) {
 		entries = slices.Insert(entries, at, entry{"", "#" + remarks}) // they are about the next key
 	}
 	if value != "" {
-		entries = slices.Insert(entries, at, entry{key, key + ":" + value})
+		entries = slices.Insert(entries, at, entry{key, spelling + ":" + value})
 	}
 	f.entries = entries
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"git-docmancer/tree"
+	"git-docmancer/tree/anchor"
 )
 
 // A focus is the places in a project that a question is about: the working
@@ -66,4 +67,16 @@ func (f focus) admits(patterns []string) bool {
 			return base == "." || strings.HasPrefix(folder+"/", base+"/") || strings.HasPrefix(base, folder+"/")
 		})
 	})
+}
+
+// IsAbout reports whether a note cites a file or folder of its project, or is limited to paths that it is among.
+func (item Item) IsAbout(name string) bool {
+	if slices.ContainsFunc(item.Anchors, func(a string) bool { return name == "." || anchor.Covers(a, name) }) {
+		return true
+	}
+	f := focus{files: []string{name}}
+	if path.Ext(name) == "" {
+		f.folders = f.files
+	}
+	return slices.ContainsFunc(item.AppliesTo, func(pattern string) bool { return !strings.HasPrefix(pattern, tree.SubagentPrefix) }) && f.admits(item.AppliesTo)
 }

@@ -52,8 +52,13 @@ func (r *Reader) Ask(question Question) (answer Answer, err error) {
 	}
 	var binding, matches []Item
 	err = r.try(func() error {
-		if binding, err = r.itemsOf(r.notes.Groups(r.shards(question.Reach, mandatory)...)); err != nil {
+		if binding, err = r.groups(question.Reach, mandatory); err != nil {
 			return err
+		}
+		for i := range binding {
+			if binding[i], err = r.Once(question.Reach, binding[i]); err != nil {
+				return err
+			}
 		}
 		matches, err = r.search(q, question, keep)
 		return err
@@ -63,6 +68,7 @@ func (r *Reader) Ask(question Question) (answer Answer, err error) {
 	}
 	binding = slices.DeleteFunc(binding, func(item Item) bool { return !keep(item, Match{}) })
 	slices.SortFunc(binding, func(a, b Item) int { return cmp.Compare(a.Path, b.Path) })
+	binding = slices.CompactFunc(binding, func(a, b Item) bool { return a.Path == b.Path })
 
 	answer.Commit = r.meta.Commit
 	for i, item := range distinct(binding, matches) {
@@ -77,6 +83,7 @@ func (r *Reader) Ask(question Question) (answer Answer, err error) {
 			break
 		}
 	}
+	r.MarkStale(question.Reach, answer.Items...)
 	return answer, nil
 }
 
@@ -101,11 +108,16 @@ func (r *Reader) search(q *index.Query, question Question, keep func(Item, Match
 		return nil, err
 	}
 	defer unreviewed.Close()
+	teams, err := r.teamScope(question.Reach, advisory, history)
+	if err != nil {
+		return nil, err
+	}
 	scopes := []index.Scope{
+		teams,
 		{Index: r.notes, Shards: r.shards(question.Reach, advisory, history)},
 		{Index: unreviewed, Shards: []string{unreviewedShard}},
 	}
-	if question.Scope != tree.GlobalScope {
+	if question.Scope == "" || question.Scope == tree.ProjectScope {
 		if err := r.openEvidence(question.Reach); err != nil {
 			return nil, err
 		}
@@ -129,7 +141,9 @@ func (r *Reader) search(q *index.Query, question Question, keep func(Item, Match
 		if item.Kind == EvidenceKind {
 			item.Project = r.projectName(item.Project)
 		} else if item.Note != nil {
-			err = r.complete(item)
+			if err = r.complete(item); err == nil && item.Status == tree.Active {
+				item, err = r.Once(question.Reach, item)
+			}
 		}
 		if err != nil {
 			return nil, err
@@ -154,6 +168,9 @@ func distinct(binding, matches []Item) []Item {
 	items := slices.Clone(binding)
 	analyzer := index.NewAnalyzer()
 	seen := map[string]bool{}
+	for _, item := range binding {
+		seen[item.Address] = true
+	}
 	terms := map[string]map[string]bool{}
 	termsOf := func(item Item) map[string]bool {
 		if terms[item.Address] == nil {

@@ -69,7 +69,7 @@ func TestANoteAppliesWhereItSays(t *testing.T) {
 	root := gittest.TempDir(t)
 	gittest.Write(t, root, "api/main.go", "")
 	in := func(folder string) Reach {
-		return Reach{Location: project.Location{Folder: filepath.Join(root, folder), Checkout: git.Checkout{Root: root}}}
+		return Reach{Place: project.Place{Location: project.Location{Folder: filepath.Join(root, folder), Checkout: git.Checkout{Root: root}}}}
 	}
 	f.want(in(""), "lint", "lint api", "lint web", "lint golang")
 	f.want(in(""), "lint `api/main.go:12`?", "lint api", "lint golang")
@@ -80,7 +80,7 @@ func TestANoteAppliesWhereItSays(t *testing.T) {
 func TestUnreviewedLinesStayInTheirCheckout(t *testing.T) {
 	t.Parallel()
 	f, root := newFixture(t, nil), gittest.TempDir(t)
-	here := Reach{Project: shop, Location: project.Location{Folder: root, Checkout: git.Checkout{Root: root}}}
+	here := Reach{Project: shop, Place: project.Place{Location: project.Location{Folder: root, Checkout: git.Checkout{Root: root}}}}
 	gittest.Write(t, root, "AGENTS.md", "deploy by hand")
 	info, err := os.Stat(filepath.Join(root, "AGENTS.md"))
 	check(t, err)

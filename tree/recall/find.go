@@ -11,6 +11,7 @@ import (
 
 	"git-docmancer/tree"
 	"git-docmancer/tree/internal/index"
+	"git-docmancer/tree/team"
 )
 
 // ErrNoNote is the error of a name that stands for none.
@@ -40,6 +41,13 @@ func (r *Reader) Find(reach Reach, name string) (item Item, err error) {
 				func() ([]index.Group, error) { return r.notes.FindPrefix(byID+id, everywhere...) },
 				func() ([]index.Group, error) { return r.notes.FindPrefix(byAlias+id, everywhere...) })
 		}
+		teams, err := r.teamScope(reach, mandatory, advisory, history)
+		if reach.Scope == tree.TeamScope {
+			lookups = nil
+		}
+		if lookups = append(lookups, teamLookups(teams, reach, name, id)...); err != nil {
+			return err
+		}
 		for _, lookup := range lookups {
 			switch items, err := r.itemsOf(lookup()); {
 			case err != nil:
@@ -54,6 +62,20 @@ func (r *Reader) Find(reach Reach, name string) (item Item, err error) {
 		return tree.Hint(fmt.Errorf("%w %q", ErrNoNote, name), "\"git docmancer list\" shows the ids and paths")
 	})
 	return item, err
+}
+
+func teamLookups(teams index.Scope, reach Reach, name, id string) (lookups []func() ([]index.Group, error)) {
+	inner, _ := tree.Within(reach.Top(), filepath.Join(reach.Folder, name))
+	for _, file := range []string{path.Join(team.Dir, name), path.Clean(name), inner} {
+		lookups = append(lookups, func() ([]index.Group, error) {
+			return teams.Index.Get(strings.TrimSuffix(file, ".md")+".md", teams.Shards...)
+		})
+	}
+	lookups = append(lookups, func() ([]index.Group, error) { return teams.Index.Find(byTitle+strings.ToLower(name), teams.Shards...) })
+	if len(id) >= minPrefix {
+		lookups = append(lookups, func() ([]index.Group, error) { return teams.Index.FindPrefix(byID+id, teams.Shards...) })
+	}
+	return lookups
 }
 
 // PathsFor returns the paths of the store that a name could be.
@@ -88,6 +110,9 @@ func (r *Reader) Read(reach Reach, name string) (Item, error) {
 	if err != nil {
 		return Item{}, err
 	}
+	if r.MarkStale(reach, item); item.Scope == tree.TeamScope {
+		return r.readTeam(reach, item)
+	}
 	work, err := r.home.Repo().WorkTree()
 	if err != nil {
 		return Item{}, err
@@ -108,7 +133,7 @@ func (r *Reader) Read(reach Reach, name string) (Item, error) {
 		return Item{}, fmt.Errorf("the store's %s %w", item.Path, err)
 	}
 	current.setID(item.ID)
-	current.Muted, current.Conflicts = item.Muted, item.Conflicts
+	current.Muted, current.Conflicts, current.Stale, current.LearnedOn = item.Muted, item.Conflicts, item.Stale, item.LearnedOn
 	current.Revision, current.RecordedAt, current.CreatedAt = item.Revision, item.RecordedAt, item.CreatedAt
 	current.Excerpt, current.Body = Opening(current.Text, excerptSize), strings.TrimLeft(note.Body, "\n")
 	return current, nil

@@ -13,6 +13,7 @@ import (
 	"git-docmancer/tree/claim"
 	"git-docmancer/tree/evidence"
 	"git-docmancer/tree/internal/index"
+	"git-docmancer/tree/team"
 )
 
 // A Kind says what an item is.
@@ -41,7 +42,7 @@ type Item struct {
 	Provenance []tree.Provenance `json:"provenance"`
 	Project    string            `json:"project,omitempty"` // its name
 	AppliesTo  []string          `json:"applies_to,omitempty"`
-	LoadedBy   []string          `json:"loaded_by,omitempty"` // of an unreviewed item; a note's is in its backing
+	LoadedBy   []string          `json:"loaded_by,omitempty"` // of what came with a checkout; a stored note's is in its backing
 
 	*Note
 	*Passage
@@ -51,29 +52,36 @@ type Item struct {
 
 // Note is what only a note has.
 type Note struct {
-	ID          string      `json:"memory_id"`
-	Path        string      `json:"path"`
-	Type        tree.Type   `json:"type"`
-	Scope       tree.Scope  `json:"scope"`
-	ProjectID   string      `json:"project_id,omitempty"`
-	Status      tree.Status `json:"status"`
-	Context     string      `json:"context,omitempty"` // the headings above it in its source
-	Tags        []string    `json:"tags"`
-	Sources     []string    `json:"sources"`
-	Conflicts   []string    `json:"conflicts"`
-	Supersedes  []string    `json:"supersedes,omitempty"`
-	Key         string      `json:"key,omitempty"`   // of which one note holds at a time
-	Muted       bool        `json:"muted,omitempty"` // whether hooks leave it out
-	Revision    git.ID      `json:"revision_id"`
-	ContentHash string      `json:"content_hash"`
-	CreatedAt   time.Time   `json:"created_at,omitzero"`
-	Body        string      `json:"body,omitempty"` // only where one note was asked for
+	ID           string      `json:"memory_id"`
+	Path         string      `json:"path"`
+	Type         tree.Type   `json:"type"`
+	Scope        tree.Scope  `json:"scope"`
+	ProjectID    string      `json:"project_id,omitempty"`
+	Status       tree.Status `json:"status"`
+	Context      string      `json:"context,omitempty"` // the headings above it in its source
+	Tags         []string    `json:"tags"`
+	Sources      []string    `json:"sources"`
+	Conflicts    []string    `json:"conflicts"`
+	Supersedes   []string    `json:"supersedes,omitempty"`
+	Key          string      `json:"key,omitempty"` // of which one note holds at a time
+	Anchors      []string    `json:"anchors,omitempty"`
+	Stale        []string    `json:"stale,omitempty"`         // what it cites that is gone or different
+	Reviewed     *bool       `json:"reviewed,omitempty"`      // of a team note: whether it is on the default branch
+	PromotedFrom string      `json:"promoted_from,omitempty"` // the fingerprint of the personal note then
+	Machine      string      `json:"machine,omitempty"`       // where it was learned
+	LearnedOn    string      `json:"learned_on,omitempty"`    // that machine's name, if it is another
+	Muted        bool        `json:"muted,omitempty"`         // whether hooks leave it out
+	Revision     git.ID      `json:"revision_id"`
+	ContentHash  string      `json:"content_hash"`
+	CreatedAt    time.Time   `json:"created_at,omitzero"`
+	Body         string      `json:"body,omitempty"` // only where one note was asked for
 }
 
 // Passage is what only evidence has.
 type Passage struct {
 	Role    evidence.Role `json:"role"`
 	Rewound bool          `json:"rewound,omitempty"`
+	SaidOn  string        `json:"said_on,omitempty"` // the machine's name, if it is another
 }
 
 // ShortID returns the start of a note's id, or of the id of a passage's session.
@@ -96,11 +104,12 @@ func (item Item) Labels() []string {
 			labels = append(labels, label)
 		}
 	}
-	add(string(UnreviewedKind), item.Kind == UnreviewedKind)
+	add(string(UnreviewedKind), item.IsUnreviewed())
 	add("rewound", item.Passage != nil && item.Rewound)
 	if item.Note != nil {
 		add(string(item.Status), item.Status != tree.Active)
 		add(tree.Mandatory, item.Authority == tree.Mandatory && item.Status == tree.Active)
+		add("stale", len(item.Stale) > 0)
 		add("disputed", len(item.Conflicts) > 0)
 		add("muted", item.Muted)
 		add(tree.Inbox, tree.InInbox(item.Path))
@@ -155,11 +164,14 @@ func noteItem(path string, data []byte) (Item, *tree.Note, error) {
 			Path: path, Type: note.Type(), Scope: tree.GlobalScope, Status: note.Status(), Context: note.Front.Get("context"),
 			Tags: list("tags"), Sources: list("sources"), Conflicts: list(tree.ConflictsKey), ContentHash: tree.ContentHash(data),
 			Supersedes: note.Front.List(tree.SupersedesKey), Key: note.Front.Get("key"),
+			Anchors: note.Front.List("anchors"), PromotedFrom: note.Front.Get("promoted_from"), Machine: note.Front.Get("machine"),
 		},
 	}
 	item.setID(note.ID())
 	item.Title, item.Text = note.Text()
-	if item.Project != "" {
+	if team.IsNote(path) {
+		item.Scope = tree.TeamScope
+	} else if item.Project != "" {
 		item.Scope, item.ProjectID = tree.ProjectScope, note.Front.Get("project_id")
 	}
 	for _, source := range item.Sources {
@@ -187,4 +199,14 @@ func (item Item) Files() []string {
 		}
 	}
 	return files
+}
+
+// Elsewhere returns the name of the machine on which an item was learned, if that is another.
+func (item Item) Elsewhere() string {
+	if item.Passage != nil {
+		return item.SaidOn
+	} else if item.Note != nil {
+		return item.LearnedOn
+	}
+	return ""
 }

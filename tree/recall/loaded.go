@@ -11,7 +11,7 @@ import (
 // IsLoadedBy reports whether an agent on this machine reads what an item says by
 // itself. A note that the user has reworded is news to every agent.
 func (r *Reader) IsLoadedBy(agent string, item Item) bool {
-	if item.Note == nil || len(item.Sources) == 0 {
+	if item.Note == nil || len(item.Sources) == 0 || item.Scope == tree.TeamScope {
 		return slices.Contains(item.LoadedBy, agent)
 	}
 	backing := r.backing(item)
@@ -44,7 +44,7 @@ func (r *Reader) snapshot() (*tree.Snapshot, error) {
 			objects.Close()
 			return nil, err
 		}
-		r.store, r.machine = store, r.home.Machine()
+		r.store = store
 	}
 	return r.store, nil
 }

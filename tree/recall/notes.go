@@ -25,6 +25,7 @@ type notesMeta struct {
 	Commit     git.ID            `json:"commit"`
 	Projects   []project.Project `json:"projects"`
 	Exclusions string            `json:"exclusions"`           // their stamp
+	Machines   map[string]string `json:"machines,omitempty"`   // their names, by id
 	Muted      map[string]bool   `json:"muted,omitempty"`      // by id
 	Unreadable map[string]string `json:"unreadable,omitempty"` // the cause, by path
 }
@@ -112,7 +113,16 @@ func catchUp(ctx context.Context, home tree.Home, x *index.Index, meta *notesMet
 			return err
 		}
 	}
-	if !continued || touches(log, tree.TombstonesDir, tree.ExclusionsPath) {
+	if touches(log, tree.MachinesDir) {
+		machines, err := tree.Records[tree.Machine](store, tree.MachinesDir)
+		if meta.Machines = map[string]string{}; err != nil {
+			return err
+		}
+		for _, machine := range machines {
+			meta.Machines[machine.ID] = machine.Name
+		}
+	}
+	if !continued || touches(log, project.RecordsDir, tree.TombstonesDir, tree.ExclusionsPath) {
 		meta.Exclusions = "" // if they cannot be read, whoever needs them says so
 		if exclusions, err := store.Exclusions(); err == nil {
 			meta.Exclusions = exclusions.Stamp()

@@ -14,6 +14,7 @@ import (
 	"git-docmancer/tree/evidence"
 	"git-docmancer/tree/internal/index"
 	"git-docmancer/tree/project"
+	"git-docmancer/tree/team"
 )
 
 // A Reader sees the store as main stood when it was opened. It takes no lock and
@@ -24,7 +25,9 @@ type Reader struct {
 	notes    *index.Index
 	meta     notesMeta
 	evidence *index.Index // nil until it is needed
-	rebuilt  bool         // whether the published indexes were given up
+	team     *index.Index // likewise
+	teamMeta teamMeta
+	rebuilt  bool // whether the published indexes were given up
 	behind   bool
 
 	store   *tree.Snapshot // nil until a backing is needed
@@ -33,7 +36,7 @@ type Reader struct {
 
 // Open starts reading. Without a store, memory is empty.
 func Open(ctx context.Context, home tree.Home) (*Reader, error) {
-	r := &Reader{ctx: ctx, home: home}
+	r := &Reader{ctx: ctx, home: home, machine: home.Machine()}
 	if err := r.try(func() error { return nil }); err != nil {
 		return nil, err
 	}
@@ -42,7 +45,7 @@ func Open(ctx context.Context, home tree.Home) (*Reader, error) {
 
 // Close releases the indexes.
 func (r *Reader) Close() {
-	for _, x := range []*index.Index{r.notes, r.evidence} {
+	for _, x := range []*index.Index{r.notes, r.evidence, r.team} {
 		if x != nil {
 			x.Close()
 		}
@@ -50,7 +53,7 @@ func (r *Reader) Close() {
 	if r.store != nil {
 		r.store.Objects.Close()
 	}
-	r.notes, r.evidence, r.store = nil, nil, nil
+	r.notes, r.evidence, r.team, r.store = nil, nil, nil, nil
 }
 
 // Behind reports whether the Reader had to work around an index that is out of
@@ -151,7 +154,7 @@ func Rebuild(ctx context.Context, home tree.Home) error {
 
 // A Reach is what recall may see: global notes, and those of one project or of all.
 type Reach struct {
-	project.Location
+	project.Place
 	Project project.Project // the zero value where no project is known
 	All     bool
 	Scope   tree.Scope // "" for any
@@ -159,15 +162,15 @@ type Reach struct {
 	Inbox   bool       // whether List shows the notes that wait for review, in place of the others
 }
 
-// Reach returns the reach of a location.
-func (r *Reader) Reach(at project.Location) (Reach, error) {
+// Reach returns the reach of a place.
+func (r *Reader) Reach(at project.Place) (Reach, error) {
 	registry, err := project.Load(r.home)
 	if err != nil {
 		return Reach{}, err
 	}
-	p, _, err := registry.Find(r.ctx, at, r.meta.Projects)
+	p, _, err := registry.Find(r.ctx, at.Location, r.meta.Projects)
 	p.Name = r.projectName(p.ID) // the store's, which is unique
-	return Reach{Location: at, Project: p}, err
+	return Reach{Place: at, Project: p}, err
 }
 
 func (r *Reader) projectName(id string) string {
@@ -189,7 +192,7 @@ func (r *Reader) shards(reach Reach, classes ...class) []string {
 	return slices.DeleteFunc(r.notes.ShardNames(), func(shard string) bool {
 		kind, name, _ := strings.Cut(shard, "/")
 		switch {
-		case !slices.Contains(classes, class(kind)) || class(kind) == history && !reach.History:
+		case !slices.Contains(classes, class(kind)) || class(kind) == history && !reach.History || reach.Scope == tree.TeamScope:
 			return true
 		case name == "":
 			return reach.Scope == tree.ProjectScope
@@ -214,7 +217,7 @@ func (r *Reader) List(reach Reach) (items []Item, err error) {
 		if reach.Inbox {
 			classes = []class{inbox}
 		}
-		items, err = r.itemsOf(r.notes.Groups(r.shards(reach, classes...)...))
+		items, err = r.groups(reach, classes...)
 		return err
 	})
 	slices.SortFunc(items, func(a, b Item) int { return cmp.Compare(a.Path, b.Path) })
@@ -228,11 +231,12 @@ type Counts struct {
 	Mandatory int            `json:"mandatory"`
 	Inactive  int            `json:"inactive"` // superseded or archived
 	Inbox     int            `json:"inbox"`
+	Team      int            `json:"team"`     // in this checkout
 	Projects  map[string]int `json:"projects"` // active, by name
 }
 
 // Count counts the store's notes, and names the files that cannot be read as one.
-func (r *Reader) Count() (Counts, []tree.Problem) {
+func (r *Reader) Count(reach Reach) (Counts, []tree.Problem) {
 	counts := Counts{Projects: map[string]int{}}
 	for _, shard := range r.notes.ShardNames() {
 		kind, name, _ := strings.Cut(shard, "/")
@@ -255,6 +259,14 @@ func (r *Reader) Count() (Counts, []tree.Problem) {
 		}
 	}
 	var problems []tree.Problem
+	if err := r.try(func() error { return r.openTeam(reach) }); err != nil {
+		problems = append(problems, tree.NewProblem(team.Dir, err))
+	} else {
+		counts.Team = r.team.Count(string(advisory)) + r.team.Count(string(mandatory))
+	}
+	for _, path := range slices.Sorted(maps.Keys(r.teamMeta.Unreadable)) {
+		problems = append(problems, tree.Problem{Path: path, Cause: r.teamMeta.Unreadable[path]})
+	}
 	for _, path := range slices.Sorted(maps.Keys(r.meta.Unreadable)) {
 		problems = append(problems, tree.Problem{Path: tree.Tilde(r.home.Tree()) + "/" + path, Cause: r.meta.Unreadable[path]})
 	}

@@ -129,7 +129,7 @@ func TestReach(t *testing.T) {
 		f.want(Reach{All: true}, "deploy", "deploy global", "deploy shop", "deploy namesake", "deploy cafe", "deploy said here", "deploy said there")
 		f.refresh()
 	}
-	if counts, _ := f.open().Count(); counts.Active != 4 || counts.Global != 1 || counts.Mandatory != 1 || counts.Inactive != 2 {
+	if counts, _ := f.open().Count(Reach{}); counts.Active != 4 || counts.Global != 1 || counts.Mandatory != 1 || counts.Inactive != 2 {
 		t.Errorf("counts = %+v", counts)
 	}
 }
@@ -188,7 +188,7 @@ func TestAnUpdatedIndexEqualsARebuiltOne(t *testing.T) {
 		everything := Reach{All: true, History: true}
 		items, err := r.List(everything)
 		check(t, err)
-		counts, problems := r.Count()
+		counts, problems := r.Count(Reach{})
 		data, err := json.MarshalIndent([]any{items, counts, problems, r.Projects(), ask(t, r, everything, "tabs deploy")}, "", " ")
 		check(t, err)
 		return string(data)

@@ -1,6 +1,7 @@
 package recall
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,6 +13,9 @@ import (
 // with notes that are gone or no longer hold, however that came about.
 func (r *Reader) complete(item Item) error {
 	item.Muted = r.meta.Muted[item.ID]
+	if item.Machine != "" && item.Machine != r.machine {
+		item.LearnedOn = cmp.Or(r.meta.Machines[item.Machine], "another machine")
+	}
 	rivals, err := r.linked(item, item.Conflicts, mandatory, advisory)
 	item.Conflicts = []string{}
 	for _, rival := range rivals {
@@ -25,6 +29,9 @@ func (r *Reader) complete(item Item) error {
 // linked returns the notes of the classes, in an item's project, that ids stand for.
 func (r *Reader) linked(item Item, ids []string, classes ...class) ([]Item, error) {
 	var found []Item
+	if item.Scope == tree.TeamScope { // it has no say about the user's own notes
+		return nil, nil
+	}
 	for _, id := range ids {
 		for _, c := range classes {
 			items, err := itemsOf(r.notes.Find(byID+id, c.shard(item.Project)))

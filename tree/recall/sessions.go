@@ -128,7 +128,7 @@ func TurnItems(session *evidence.Session, exclusions tree.Exclusions) []Item {
 			Kind: EvidenceKind, Address: SessionPrefix + session.Agent + "/" + session.ID + "#" + turn.ID, Title: title,
 			Authority: tree.Advisory, Harness: session.Agent, RecordedAt: turn.Time, Project: session.Project,
 			Provenance: []tree.Provenance{{Agent: session.Agent, Path: session.Source.Path, Session: session.ID, Turn: turn.ID}},
-			Passage:    &Passage{Role: turn.Role, Rewound: turn.Rewound}, Text: turn.Text,
+			Passage:    &Passage{Role: turn.Role, Rewound: turn.Rewound, SaidOn: session.Machine}, Text: turn.Text,
 		}
 		if item.RecordedAt.IsZero() {
 			item.RecordedAt = session.Ended

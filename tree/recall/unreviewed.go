@@ -53,7 +53,7 @@ const unreviewedShard = "unreviewed"
 func (r *Reader) unreviewed(reach Reach) (*index.Index, error) {
 	x := index.New("", schema)
 	var files []Unreviewed
-	if data, err := os.ReadFile(unreviewedPath(r.home, reach.Root)); err == nil && reach.Scope != tree.GlobalScope {
+	if data, err := os.ReadFile(unreviewedPath(r.home, reach.Root)); err == nil && (reach.Scope == "" || reach.Scope == tree.ProjectScope) {
 		_ = json.Unmarshal(data, &files) // a damaged cache is an empty one
 	}
 	var exclusions tree.Exclusions

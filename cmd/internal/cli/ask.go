@@ -17,7 +17,7 @@ import (
 
 func reachFlags(cmd *cobra.Command, reach *ops.Reach) {
 	cmd.Flags().BoolVar(&reach.AllProjects, "all-projects", false, "look in every project")
-	cmd.Flags().StringVar(&reach.Scope, "scope", "", "look only at one `scope`: global or project")
+	cmd.Flags().StringVar(&reach.Scope, "scope", "", "look only at one `scope`: global, project or team")
 	cmd.Flags().BoolVar(&reach.History, "history", false, "include superseded and archived notes")
 }
 
@@ -118,11 +118,14 @@ func labels(item recall.Item) string {
 // citation returns where an item applies, where it was learned, when, and its short id.
 func citation(item recall.Item) []string {
 	if item.Passage != nil {
-		return []string{"session " + item.ShortID(), age(item.RecordedAt)}
+		return []string{"session " + item.ShortID(), age(item.RecordedAt), elsewhere(item)}
 	}
 	var parts []string
 	if item.Note != nil {
 		parts = append(parts, string(item.Type))
+	}
+	if item.Note != nil && item.Scope == tree.TeamScope {
+		parts = append(parts, "team "+item.Path)
 	}
 	if len(item.AppliesTo) > 0 {
 		parts = append(parts, "for "+strings.Join(item.AppliesTo, ", "))
@@ -134,5 +137,15 @@ func citation(item recall.Item) []string {
 	if len(item.Provenance) > shown {
 		parts = append(parts, countOf(len(item.Provenance)-shown, "more source"))
 	}
-	return append(parts, age(item.RecordedAt), item.ShortID())
+	if item.Note != nil {
+		parts = append(parts, item.Stale...)
+	}
+	return append(parts, age(item.RecordedAt), elsewhere(item), item.ShortID())
+}
+
+func elsewhere(item recall.Item) string {
+	if name := item.Elsewhere(); name != "" {
+		return "on " + name
+	}
+	return ""
 }

@@ -23,7 +23,8 @@ func (a *app) forgetCommand() *cobra.Command {
 			"\"restore\" brings it back, unless --purge has deleted it from all history, evidence, receipts and caches.",
 		Example: "  git docmancer forget --dry-run 3f9c0a7e\n  git docmancer forget --purge --matching \"Project Nightingale\"\n  git docmancer forget --whole-project --project old-shop",
 	}
-	consent, scope := consentFlags(cmd), globalFlag(cmd, "take a path or title as that of a global note")
+	consent, scope := consentFlags(cmd), scopeFlags(cmd, "the `scope` to look in")
+	noStage := cmd.Flags().Bool("no-stage", false, "delete a team note's file, and do not stage that")
 	cmd.Flags().StringVar(&what.Session, "session", "", "the session with this `id`, and its subagents'")
 	cmd.Flags().StringVar(&what.Text, "matching", "", "every note and turn that has this `text`, in any project")
 	cmd.Flags().BoolVar(&what.Project, "whole-project", false, "the project's notes and sessions, those to come too")
@@ -33,6 +34,13 @@ func (a *app) forgetCommand() *cobra.Command {
 		what.Note.Name, what.Note.Scope = strings.Join(args, ""), scope()
 		if named := slices.DeleteFunc([]bool{what.Note.Name != "", what.Session != "", what.Text != "", what.Project}, func(b bool) bool { return !b }); len(named) != 1 {
 			return ops.Usagef("name one note, session, text or project")
+		}
+		if w.NoStage = *noStage; what.Note.Name != "" && !what.Purge {
+			if change, err := w.PlanTeamRemoval(ctx, what.Note); err != nil {
+				return err
+			} else if change != nil {
+				return a.stage(ctx, w, change, *consent)
+			}
 		}
 		plan, err := w.PlanForgetting(ctx, what)
 		if err != nil {

@@ -18,7 +18,7 @@ func (a *app) importCommand() *cobra.Command {
 			"Nothing in the inbox is recalled until you move it out. A file that has changed since its import becomes a revision.",
 		Example: "  git docmancer import ~/vault/shop\n  git docmancer list --inbox\n  git docmancer move 3f9c0a7e decisions/",
 	}
-	scope := globalFlag(cmd, "import into the global inbox")
+	scope := scopeFlags(cmd, "the `scope` of the inbox")
 	dryRun := cmd.Flags().BoolP("dry-run", "n", false, "say what would be imported, and write nothing")
 	return a.inWorkspace(cmd, func(ctx context.Context, w *ops.Workspace, args []string) error {
 		w.DryRun = *dryRun

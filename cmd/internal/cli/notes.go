@@ -17,18 +17,19 @@ import (
 )
 
 func (a *app) listCommand() *cobra.Command {
-	var reach ops.Reach
-	var kind string
+	var want ops.Listing
 	cmd := &cobra.Command{
-		Use: "list", Short: "List the global notes and this project's", Args: cobra.NoArgs,
-		Example: "  git docmancer list --type decision",
+		Use: "list", Short: "List the global notes, this project's and its team's", Args: cobra.NoArgs,
+		Example: "  git docmancer list --type decision\n  git docmancer list --for src/db/pool.ts",
 	}
-	reachFlags(cmd, &reach)
-	cmd.Flags().BoolVar(&reach.Inbox, "inbox", false, "list the imported notes that wait for review")
+	reachFlags(cmd, &want.Reach)
+	cmd.Flags().BoolVar(&want.Inbox, "inbox", false, "list the imported notes that wait for review")
 	limit := cmd.Flags().Int("limit", 0, "list at most this many; 0 for all")
-	cmd.Flags().StringVar(&kind, "type", "", "list only notes of this `type`")
+	cmd.Flags().StringVar(&want.For, "for", "", "list what is known about this `path`")
+	cmd.Flags().BoolVar(&want.Stale, "stale", false, "list only notes that cite what is gone or different")
+	cmd.Flags().StringVar(&want.Type, "type", "", "list only notes of this `type`")
 	return a.inWorkspace(cmd, func(ctx context.Context, w *ops.Workspace, _ []string) error {
-		notes, err := w.List(ctx, reach, kind)
+		notes, err := w.List(ctx, want)
 		if err != nil {
 			return err
 		}
@@ -37,7 +38,7 @@ func (a *app) listCommand() *cobra.Command {
 		}
 		if len(notes) == 0 && !a.json {
 			fmt.Fprintln(a.stderr, "There are no notes here.")
-			a.suggestReach(w, reach)
+			a.suggestReach(w, want.Reach)
 		}
 		return a.show(ctx, map[string]any{"notes": notes}, func(p *page) { p.folders(notes) })
 	})
@@ -64,7 +65,7 @@ func (a *app) readCommand() *cobra.Command {
 		Use: "read <note|folder>", Short: "Show a note, named by its id, address, path or title, or all in a folder", Args: cobra.ExactArgs(1),
 		Example: "  git docmancer read 3f9c0a7e\n  git docmancer read --revision main~3 decisions/deploy-the-api-on-railway.md\n  git docmancer read decisions/",
 	}
-	scope := globalFlag(cmd, "take a path or title as that of a global note")
+	scope := scopeFlags(cmd, "the `scope` to look in")
 	cmd.Flags().StringVar(&revision, "revision", "", "read it as it was at this `commit` of the store")
 	return a.inWorkspace(cmd, func(ctx context.Context, w *ops.Workspace, args []string) (err error) {
 		var item recall.Item
@@ -97,14 +98,15 @@ func (a *app) readCommand() *cobra.Command {
 	})
 }
 
-// globalFlag adds --global, and returns the scope that it stands for, or "".
-func globalFlag(cmd *cobra.Command, usage string) func() string {
-	global := cmd.Flags().Bool("global", false, usage)
+// scopeFlags adds --scope and --global, and returns the scope that they name, or "".
+func scopeFlags(cmd *cobra.Command, usage string) func() string {
+	scope := cmd.Flags().String("scope", "", usage+": global, project or team")
+	global := cmd.Flags().Bool("global", false, "the same as --scope global")
 	return func() string {
 		if *global {
 			return string(tree.GlobalScope)
 		}
-		return ""
+		return *scope
 	}
 }
 
@@ -128,6 +130,9 @@ func (p *page) whole(item recall.Item) {
 		add("context", item.Context)
 		add("applies to", item.AppliesTo...)
 		add("sources", item.Sources...)
+		add("anchors", item.Anchors...)
+		add("stale", item.Stale...)
+		add("learned on", item.LearnedOn)
 		add("conflicts", item.Conflicts...)
 		add("supersedes", item.Supersedes...)
 		add("key", item.Key)

@@ -106,9 +106,10 @@ func (a *app) rootCommand() *cobra.Command {
 		}},
 		{"Recall", []*cobra.Command{a.askCommand(), a.listCommand(), a.readCommand(), a.commonCommand(), a.timelineCommand(), a.deliveryCommand()}},
 		{"Curate", []*cobra.Command{
-			a.rememberCommand(), a.writeCommand(), a.editCommand(), a.moveCommand(), a.duplicateCommand(), a.muteCommand(), a.forgetCommand(),
+			a.rememberCommand(), a.writeCommand(), a.editCommand(), a.moveCommand(), a.duplicateCommand(), a.confirmCommand(), a.muteCommand(), a.forgetCommand(),
 			a.restoreCommand(), a.undoCommand(), a.importCommand(), a.conflictsCommand(), a.resolveCommand(), a.proposalsCommand(),
 		}},
+		{"Share", []*cobra.Command{a.promoteCommand()}},
 		{"Connect", []*cobra.Command{
 			a.agentCommand(),
 			a.mcpCommand(),

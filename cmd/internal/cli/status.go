@@ -42,7 +42,7 @@ func (p *page) status(status ops.Status) {
 	}
 	counts := status.Notes
 	notes := joined(", ", strconv.Itoa(counts.Active)+" active", tally(counts.Mandatory, "of them mandatory"), tally(counts.Inactive, "superseded or archived"),
-		tally(counts.Inbox, "in the inbox"), tally(status.Proposals, "proposed"))
+		tally(counts.Team, "of the team"), tally(counts.Inbox, "in the inbox"), tally(status.Proposals, "proposed"))
 	p.table("", [][]string{
 		{p.paint(bold, "Store"), store + " at " + p.paint(yellow, status.Commit.Short())},
 		{p.paint(bold, "Harvest"), cmp.Or(age(status.Time), "none yet") + ", " + journal.Count(status.Redacted, "secret") + " redacted"},

@@ -36,8 +36,10 @@ func keyFlags(cmd *cobra.Command) func() journal.Keys {
 // changing is inWorkspace for a command that changes one note. verb says what it did.
 func (a *app) changing(cmd *cobra.Command, verb string, run func(context.Context, *ops.Workspace, []string) (ops.Changed, error)) *cobra.Command {
 	dryRun := cmd.Flags().BoolP("dry-run", "n", false, "show the change, and make none")
+	noStage := cmd.Flags().Bool("no-stage", false, "write a team note's file, and do not stage it")
+	acceptFlags(cmd, []string{"yes"}) // naming a team note is consent enough
 	return a.inWorkspace(cmd, func(ctx context.Context, w *ops.Workspace, args []string) error {
-		w.DryRun = *dryRun
+		w.DryRun, w.NoStage = *dryRun, *noStage
 		note, err := run(ctx, w, args)
 		if err != nil {
 			return err
@@ -62,6 +64,9 @@ func (a *app) showChange(ctx context.Context, verb string, note ops.Changed) err
 		p.line(verb, " ", p.paint(yellow, note.ShortID()), " ", p.paint(bold, note.Title))
 		if p.line("  ", p.paint(dim, note.Path)); note.DryRun || verb == "Edited" {
 			p.hunks(note.Diff)
+		}
+		if note.Staged {
+			p.suggestCommit(note.Message)
 		}
 		for _, loser := range note.Superseded {
 			p.line("Superseded ", p.paint(yellow, loser.ShortID()), " ", p.paint(plain, loser.Title))
@@ -107,11 +112,10 @@ func (a *app) writeCommand() *cobra.Command {
 }
 
 func (a *app) writing(cmd *cobra.Command, verb string, memo *ops.Memo) *cobra.Command {
-	keys, global := keyFlags(cmd), globalFlag(cmd, "the same as --scope global")
-	cmd.Flags().StringVar(&memo.Scope, "scope", "", "global or project (default: project inside one)")
+	keys, scope := keyFlags(cmd), scopeFlags(cmd, "the note's `scope`, by default project inside one")
 	cmd.Flags().StringArrayVar(&memo.Supersedes, "supersedes", nil, "the `note` that this one replaces; may be repeated")
 	return a.changing(cmd, verb, func(ctx context.Context, w *ops.Workspace, args []string) (note ops.Changed, err error) {
-		memo.Keys, memo.Scope = keys(), cmp.Or(global(), memo.Scope)
+		memo.Keys, memo.Scope = keys(), scope()
 		remember := func(text string) error {
 			memo.Text = text
 			note, err = w.Remember(ctx, *memo)
@@ -131,7 +135,7 @@ func (a *app) writing(cmd *cobra.Command, verb string, memo *ops.Memo) *cobra.Co
 
 // guardFlags adds those that name and guard a note. Only a person at a terminal may do without the hash.
 func (a *app) guardFlags(cmd *cobra.Command) func(name string) (ops.Named, error) {
-	scope := globalFlag(cmd, "take paths and titles as those of global notes")
+	scope := scopeFlags(cmd, "the `scope` to look in")
 	hash := cmd.Flags().String("expected-hash", "", "the content `hash` that the note must still have")
 	return func(name string) (ops.Named, error) {
 		if *hash == "" && !isTerminal(a.stdin) {
@@ -172,6 +176,17 @@ func (a *app) editCommand() *cobra.Command {
 			}
 		}
 		return w.Edit(ctx, edit)
+	})
+}
+
+func (a *app) confirmCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "confirm <note>", Short: "Say that a stale note holds for the code as it is now", Args: cobra.ExactArgs(1),
+		Example: "  git docmancer list --stale\n  git docmancer confirm 3f9c0a7e",
+	}
+	scope := scopeFlags(cmd, "the `scope` to look in")
+	return a.changing(cmd, "Confirmed", func(ctx context.Context, w *ops.Workspace, args []string) (ops.Changed, error) {
+		return w.Edit(ctx, ops.Edit{Named: ops.Named{Name: args[0], Scope: scope()}, Confirm: true})
 	})
 }
 

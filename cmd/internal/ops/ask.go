@@ -3,11 +3,13 @@ package ops
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"git-docmancer/git"
 	"git-docmancer/tree"
+	"git-docmancer/tree/project"
 	"git-docmancer/tree/recall"
 )
 
@@ -88,15 +90,36 @@ func (w *Workspace) Ask(ctx context.Context, q Question) (Answer, error) {
 	return answer, err
 }
 
-// List returns the notes in reach, in order of path. kind is a type, or "" for any.
-func (w *Workspace) List(ctx context.Context, reach Reach, kind string) (notes []recall.Item, err error) {
-	err = w.read(ctx, reach, func(reader *recall.Reader, reach recall.Reach) error {
+// A Listing chooses among the notes in reach.
+type Listing struct {
+	Reach
+	Type  string // "" for any
+	For   string // a file or folder that they must be about; "" for any
+	Stale bool   // only those
+}
+
+// List returns notes in order of path.
+func (w *Workspace) List(ctx context.Context, want Listing) (notes []recall.Item, err error) {
+	name := ""
+	if want.For != "" {
+		folder, rest := project.Existing(filepath.Join(w.Folder, want.For))
+		if filepath.IsAbs(want.For) {
+			folder, rest = project.Existing(want.For)
+		}
+		var inside bool
+		if name, inside = tree.Within(w.Top(), filepath.Join(folder, rest)); !inside {
+			return nil, fmt.Errorf("%s is not in the project at %s", want.For, tree.Tilde(w.Top()))
+		}
+	}
+	err = w.read(ctx, want.Reach, func(reader *recall.Reader, reach recall.Reach) error {
 		notes, err = reader.List(reach)
+		notes = slices.DeleteFunc(notes, func(note recall.Item) bool {
+			return want.Type != "" && !strings.EqualFold(string(note.Type), want.Type) || name != "" && !note.IsAbout(name)
+		})
+		reader.MarkStale(reach, notes...)
 		return err
 	})
-	return slices.DeleteFunc(append([]recall.Item{}, notes...), func(note recall.Item) bool {
-		return kind != "" && !strings.EqualFold(string(note.Type), kind)
-	}), err
+	return slices.DeleteFunc(append([]recall.Item{}, notes...), func(note recall.Item) bool { return want.Stale && len(note.Stale) == 0 }), err
 }
 
 // Read returns the note that a name stands for, with its whole body, or the whole turn at an address of evidence.

@@ -21,6 +21,8 @@ type Changed struct {
 	DryRun     bool          `json:"dry_run,omitempty"`
 	Proposal   string        `json:"proposal,omitempty"` // its id, if the change waits for the user
 	Known      bool          `json:"already_known"`
+	Staged     bool          `json:"staged,omitempty"`         // of a team note
+	Message    string        `json:"commit_message,omitempty"` // that is suggested for it
 	Redacted   int           `json:"secrets_redacted"`
 	Diff       string        `json:"diff,omitempty"`
 	Rivals     []recall.Item `json:"contradicted_by,omitempty"`
@@ -109,6 +111,7 @@ type Edit struct {
 	Named
 	journal.Keys
 	Text, File string
+	Confirm    bool // that it holds for the code as it is now
 }
 
 // Edit commits one.
@@ -117,11 +120,26 @@ func (w *Workspace) Edit(ctx context.Context, edit Edit) (Changed, error) {
 	if err != nil {
 		return Changed{}, err
 	}
-	_, target, store, err := w.target(ctx, edit.Named)
+	item, target, store, err := w.target(ctx, edit.Named)
 	if err != nil {
 		return Changed{}, err
 	}
-	return w.changed(store.Edit(ctx, journal.Edit{Target: target, Keys: keys, Text: edit.Text, File: edit.File}))
+	change := journal.Edit{Target: target, Keys: keys, Text: edit.Text, File: edit.File, Confirm: edit.Confirm}
+	err = w.read(ctx, Reach{}, func(_ *recall.Reader, reach recall.Reach) error {
+		if item.Scope == tree.TeamScope || item.Project != "" && item.Project == reach.Project.Name {
+			change.Checkout = w.Root
+		}
+		if edit.Confirm && change.Checkout == "" {
+			return tree.Hint(errors.New("a note is confirmed against its project's code"), "run this in its checkout")
+		}
+		return nil
+	})
+	if err != nil {
+		return Changed{}, err
+	} else if item.Scope == tree.TeamScope {
+		return w.editTeam(ctx, change)
+	}
+	return w.changed(store.Edit(ctx, change))
 }
 
 // A Destination is a path within a scope: that of the note, unless it says otherwise. A folder keeps the file's name.
@@ -132,6 +150,11 @@ func (w *Workspace) Move(ctx context.Context, named Named, to Destination, keep 
 	item, target, store, err := w.target(ctx, named)
 	if err != nil {
 		return Changed{}, err
+	}
+	if item.Scope == tree.TeamScope && to.Scope == "" {
+		return w.moveTeam(ctx, target, to.Path, keep)
+	} else if item.Scope == tree.TeamScope || to.Scope == string(tree.TeamScope) {
+		return Changed{}, tree.Hint(errors.New("a note does not move between you and the team"), `"git docmancer promote" shares one`)
 	}
 	name, err := w.destination(ctx, item, to)
 	if err != nil {
@@ -188,6 +211,10 @@ func (w *Workspace) File(ctx context.Context, named Named) (string, recall.Item,
 	if err != nil {
 		return "", recall.Item{Note: &recall.Note{}}, err
 	}
-	data, err := tree.ReadNoteFile(filepath.Join(w.Home.Tree(), item.Path))
+	dir := w.Home.Tree()
+	if item.Scope == tree.TeamScope {
+		dir = w.Top()
+	}
+	data, err := tree.ReadNoteFile(filepath.Join(dir, item.Path))
 	return string(data), item, err
 }

@@ -32,11 +32,13 @@ type Side struct {
 
 // Conflicts returns those in reach, the older side first.
 func (w *Workspace) Conflicts(ctx context.Context, want Reach) ([]Conflict, error) {
-	notes, err := w.List(ctx, want, "")
+	notes, err := w.List(ctx, Listing{Reach: want})
 	byID := map[string]recall.Item{}
 	conflicts := []Conflict{}
 	for _, note := range notes {
-		byID[note.ID] = note
+		if note.Scope != tree.TeamScope {
+			byID[note.ID] = note
+		}
 	}
 	for _, a := range notes {
 		for _, id := range a.Conflicts {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -41,7 +42,10 @@ func (w *Workspace) PlanForgetting(ctx context.Context, what Forgetting) (_ *For
 	case strings.HasPrefix(name, recall.SessionPrefix):
 		request.Session = name
 	case name != "":
-		_, request.Note, f.store, err = w.target(ctx, what.Note)
+		var item recall.Item
+		if item, request.Note, f.store, err = w.target(ctx, what.Note); err == nil && item.Scope == tree.TeamScope {
+			return nil, tree.Hint(fmt.Errorf("%s is in the project's repository", item.Path), "only the user removes it, with a plain forget; its history is beyond a purge")
+		}
 		if errors.Is(err, recall.ErrNoNote) && what.Purge {
 			f.Plan, err = forget.PlanPurge(ctx, w.Home, name, err)
 			return f, err

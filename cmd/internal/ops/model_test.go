@@ -58,7 +58,7 @@ func must[T any](value T, err error) func(*world) T {
 }
 
 func (w *world) notes() []recall.Item {
-	return must(w.w.List(w.Context(), Reach{AllProjects: true, History: true}, ""))(w)
+	return must(w.w.List(w.Context(), Listing{Reach: Reach{AllProjects: true, History: true}}))(w)
 }
 
 func (w *world) editSource() {

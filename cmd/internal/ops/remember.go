@@ -3,6 +3,7 @@ package ops
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"git-docmancer/journal"
@@ -35,11 +36,20 @@ func (w *Workspace) Remember(ctx context.Context, request Memo) (Changed, error)
 		}
 		return w.Edit(ctx, Edit{Named: Named{request.Path, request.Scope, request.Expect}, Text: request.Text, Keys: keys})
 	}
+	if request.Scope == string(tree.TeamScope) {
+		if len(request.Supersedes) > 0 {
+			return Changed{}, Usagef("a team note supersedes none; edit or forget the old one")
+		}
+		return w.writeTeam(ctx, memo)
+	}
 	err = w.read(ctx, Reach{Scope: request.Scope}, func(reader *recall.Reader, reach recall.Reach) (err error) {
 		for _, name := range request.Supersedes {
 			loser, err := reader.Find(reach, name)
 			if err != nil {
 				return err
+			}
+			if loser.Scope == tree.TeamScope {
+				return fmt.Errorf("%s is a team note, which only the team's review replaces", loser.Path)
 			}
 			memo.Supersedes = append(memo.Supersedes, journal.TargetOf(loser))
 		}
@@ -50,6 +60,9 @@ func (w *Workspace) Remember(ctx context.Context, request Memo) (Changed, error)
 	})
 	if err != nil {
 		return Changed{}, err
+	}
+	if memo.Project.ID != "" {
+		memo.Checkout = w.Root
 	}
 	store := w.store()
 	if w.Agent != "" && (memo.Project.ID == "" || tree.ProjectOf(memo.Path) != "") {
@@ -62,6 +75,8 @@ func (w *Workspace) Remember(ctx context.Context, request Memo) (Changed, error)
 func (w *Workspace) projectFor(ctx context.Context, reader *recall.Reader, reach recall.Reach) (project.Project, error) {
 	isHome := project.HoldsHome(w.Folder)
 	switch {
+	case reach.Scope == tree.TeamScope:
+		return project.Project{}, Usagef("the scope must be global or project")
 	case reach.Scope == tree.GlobalScope, reach.Scope == "" && w.Root == "" && (reach.Project.ID == "" || isHome):
 		return project.Project{}, nil
 	case isHome && reach.Project.ID == "":

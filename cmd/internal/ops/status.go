@@ -53,7 +53,7 @@ func (w *Workspace) Status(ctx context.Context) (Status, error) {
 	}
 	err = w.read(ctx, Reach{}, func(reader *recall.Reader, reach recall.Reach) error {
 		var unreadable []tree.Problem
-		status.Notes, unreadable = reader.Count()
+		status.Notes, unreadable = reader.Count(reach)
 		status.Commit, status.Project, status.Problems = reader.Commit(), reach.Project.Name, append(status.Problems, unreadable...)
 		if status.Exists = status.Commit != ""; reader.Behind() {
 			status.Index = IndexBehind

@@ -21,7 +21,8 @@ import (
 // A Workspace is memory as one folder sees it.
 type Workspace struct {
 	project.Place
-	DryRun bool // changes are worked out, and not made
+	NoStage bool // team notes are written, and not staged
+	DryRun  bool // changes are worked out, and not made
 
 	// Agent is who asks, if not the user. Its changes to the user's notes, and
 	// its new global notes, become proposals on these Grounds.
@@ -85,7 +86,7 @@ func (w *Workspace) read(ctx context.Context, want Reach, work func(*recall.Read
 		return err
 	}
 	defer reader.Close()
-	reach, err := reader.Reach(w.Location)
+	reach, err := reader.Reach(w.Place)
 	if err != nil {
 		return err
 	}
@@ -98,10 +99,10 @@ func (w *Workspace) read(ctx context.Context, want Reach, work func(*recall.Read
 
 func parseScope(name string) (tree.Scope, error) {
 	switch scope := tree.Scope(name); scope {
-	case "", tree.GlobalScope, tree.ProjectScope:
+	case "", tree.GlobalScope, tree.ProjectScope, tree.TeamScope:
 		return scope, nil
 	}
-	return "", UsageError{fmt.Errorf("the scope %q is neither global nor project", name)}
+	return "", UsageError{fmt.Errorf("the scope %q is none of global, project and team", name)}
 }
 
 // A UsageError is a request that no state of memory could satisfy.

@@ -1,0 +1,139 @@
+// Package team reads the notes that a project's repository holds. They may be a
+// stranger's, so no link among them is followed.
+package team
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"git-docmancer/git"
+	"git-docmancer/tree"
+	"git-docmancer/tree/project"
+)
+
+// Dir is the folder of team notes, from the project's top.
+const Dir = ".docmancer/tree"
+
+// pythonDir is where the Python docmancer 0.6 kept them.
+const pythonDir = ".docmancer/memory"
+
+// MaxNotes is the number of team notes past which no more are read.
+const MaxNotes = 20_000
+
+// IsNote reports whether a path from the project's top can hold a team note.
+func IsNote(name string) bool {
+	for _, dir := range []string{Dir, pythonDir} {
+		if rest, found := strings.CutPrefix(name, dir+"/"); found {
+			return tree.IsNotePath(rest)
+		}
+	}
+	return false
+}
+
+// A File is a team note's, as a checkout has it.
+type File struct {
+	Path  string
+	Stamp string
+	blob  git.ID // of one that a sparse checkout leaves out
+}
+
+// A Checkout reads the team notes of one.
+type Checkout struct {
+	Files []File // in order of path
+
+	top     string
+	objects *git.Objects
+}
+
+// Open lists the notes at a location. It runs git only in a sparse checkout.
+func Open(ctx context.Context, home tree.Home, at project.Location) (*Checkout, error) {
+	c := &Checkout{top: at.Top(), objects: git.Guest(at.Top()).Objects(ctx)}
+	ours, _ := project.Existing(string(home))
+	if at.Gone || project.HoldsHome(c.top) || filepath.Join(c.top, path.Dir(Dir)) == ours {
+		return c, nil
+	}
+	if info, err := os.Lstat(filepath.Join(c.top, path.Dir(Dir))); err == nil && info.IsDir() {
+		c.walk(Dir)
+		c.walk(pythonDir)
+	}
+	var err error
+	if at.MayBeSparse() {
+		var staged []git.IndexFile
+		staged, err = git.Guest(c.top).IndexFiles(ctx, path.Dir(Dir))
+		for _, file := range staged {
+			if file.Absent && !file.Symlink && IsNote(file.Path) {
+				c.Files = append(c.Files, File{file.Path, string(file.ID), file.ID})
+			}
+		}
+	}
+	slices.SortStableFunc(c.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	c.Files = slices.CompactFunc(c.Files, func(a, b File) bool { return a.Path == b.Path })
+	c.Files = c.Files[:min(len(c.Files), MaxNotes)]
+	return c, err
+}
+
+func (c *Checkout) walk(dir string) {
+	_ = filepath.WalkDir(filepath.Join(c.top, dir), func(file string, entry fs.DirEntry, _ error) error { // what cannot be listed has nothing
+		if len(c.Files) >= MaxNotes {
+			return fs.SkipAll
+		}
+		if name := filepath.ToSlash(file[len(c.top)+1:]); entry != nil && entry.Type().IsRegular() && IsNote(name) {
+			if info, _ := entry.Info(); info != nil {
+				c.Files = append(c.Files, File{Path: name, Stamp: tree.Stamp(info)})
+			}
+		}
+		return nil
+	})
+}
+
+// Close ends the reading.
+func (c *Checkout) Close() { c.objects.Close() }
+
+// Read returns a note's file.
+func (c *Checkout) Read(file File) ([]byte, error) {
+	if file.blob == "" {
+		return tree.ReadNoteFile(filepath.Join(c.top, file.Path))
+	}
+	size, err := c.objects.Size(file.blob)
+	switch {
+	case err != nil:
+		c.objects.Close()
+		return nil, errors.New(`is not in this partial clone; run "git sparse-checkout add .docmancer"`)
+	case size > tree.MaxNoteSize:
+		return nil, fmt.Errorf("is larger than %d KiB", tree.MaxNoteSize>>10)
+	}
+	return c.objects.Read(file.blob)
+}
+
+// Notes returns those that can be read, by path.
+func (c *Checkout) Notes() map[string]*tree.Note {
+	notes := map[string]*tree.Note{}
+	for _, file := range c.Files {
+		if data, err := c.Read(file); err == nil {
+			if note, err := tree.ParseNote(file.Path, data); err == nil {
+				notes[file.Path] = note
+			}
+		}
+	}
+	return notes
+}
+
+// Reviewed returns the blobs of the team notes at a commit of the default branch, or none for no commit.
+func Reviewed(ctx context.Context, top string, commit git.ID) (map[git.ID]bool, error) {
+	blobs := map[git.ID]bool{}
+	if commit == "" {
+		return blobs, nil
+	}
+	files, err := git.Guest(top).TreeFiles(ctx, commit, path.Dir(Dir))
+	for _, file := range files {
+		blobs[file.ID] = blobs[file.ID] || !file.Symlink && IsNote(file.Path)
+	}
+	return blobs, err
+}
