@@ -63,6 +63,27 @@ func (c *catFile) contents(id ID) ([]byte, error) {
 	return data[:size], nil
 }
 
+// next reads the answer to a "contents" that has been sent.
+func (c *catFile) next(limit int64) ([]byte, error) {
+	header, err := c.out.ReadString('\n')
+	fields := strings.Fields(header)
+	if err == nil && len(fields) != 3 {
+		return nil, nil
+	}
+	var data []byte
+	if size, _ := strconv.ParseInt(strings.TrimSpace(header[strings.LastIndexByte(header, ' ')+1:]), 10, 64); err == nil && size > limit {
+		_, err = io.CopyN(io.Discard, c.out, size+1)
+	} else if err == nil {
+		data = make([]byte, size+1)
+		_, err = io.ReadFull(c.out, data)
+		data = data[:size]
+	}
+	if err != nil {
+		return nil, c.failure()
+	}
+	return data, nil
+}
+
 func (c *catFile) failure() error {
 	c.close()
 	if err := c.ctx.Err(); err != nil {

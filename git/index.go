@@ -107,3 +107,10 @@ func (r *Repo) Words(ctx context.Context, where string, words []string) (map[str
 	}
 	return found, err
 }
+
+// Ignores reports whether Git would ignore a file or folder at a path.
+func (r *Repo) Ignores(ctx context.Context, path string) bool {
+	cmd := r.command(ctx, "check-ignore", "--no-index", "-z", "--stdin")
+	cmd.Env, cmd.Stdin = append(cmd.Env, "GIT_LITERAL_PATHSPECS=0"), strings.NewReader("./"+path+"\x00./"+path+"/\x00") // it takes no magic, not even that
+	return cmd.Run() == nil
+}

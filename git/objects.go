@@ -1,6 +1,7 @@
 package git
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"fmt"
@@ -74,6 +75,31 @@ func (o *Objects) Read(id ID) ([]byte, error) {
 		return nil, err
 	}
 	return cat.contents(id)
+}
+
+// ReadAll returns the contents of many objects that are not new, in one exchange. One that is larger than limit, or missing, is nil.
+func (o *Objects) ReadAll(ids []ID, limit int64) ([][]byte, error) {
+	contents := make([][]byte, len(ids))
+	if len(ids) == 0 {
+		return contents, nil
+	}
+	cat, err := o.reader()
+	if err != nil {
+		return nil, err
+	}
+	go func() {
+		requests := bufio.NewWriter(cat.in)
+		for _, id := range ids {
+			_, _ = requests.WriteString("contents " + string(id) + "\n") // the answers show a failure
+		}
+		_ = requests.Flush()
+	}()
+	for i := range ids {
+		if contents[i], err = cat.next(limit); err != nil {
+			return nil, err
+		}
+	}
+	return contents, nil
 }
 
 // Size returns the length of an object's content without reading it.

@@ -64,22 +64,27 @@ func (f *files) situate(s *file, statement *agent.Statement) (allowed bool) {
 	case statement.Folder != "":
 		statement.Project, _, allowed = f.places.projectOf(statement.Folder, "", s.owner)
 	}
-	if s.folder == "" {
-		return allowed
+	statement.AppliesTo = below(s.folder, statement.AppliesTo)
+	return allowed
+}
+
+// below returns the globs of a file in a folder as they read from the project's top.
+func below(folder string, globs []string) []string {
+	if folder == "" {
+		return globs
 	}
-	folder := globEscapes.Replace(s.folder)
-	if statement.AppliesTo = slices.Clone(statement.AppliesTo); len(statement.AppliesTo) == 0 {
-		statement.AppliesTo = []string{"**"}
+	if globs = slices.Clone(globs); len(globs) == 0 {
+		globs = []string{"**"}
 	}
-	for i, glob := range statement.AppliesTo {
+	for i, glob := range globs {
 		if !strings.Contains(glob, "/") && glob != "**" {
 			glob = "**/" + glob
 		}
-		if !strings.HasPrefix(glob, s.folder+"/") {
-			statement.AppliesTo[i] = path.Join(folder, glob)
+		if !strings.HasPrefix(glob, folder+"/") {
+			globs[i] = path.Join(globEscapes.Replace(folder), glob)
 		}
 	}
-	return allowed
+	return globs
 }
 
 var globEscapes = strings.NewReplacer("[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`, "*", `\*`, "?", `\?`)

@@ -41,6 +41,14 @@ func RequestRefresh(place project.Place, detach Detach) {
 	_ = request(place, detach, job{Folder: place.Folder, Index: true})
 }
 
+// RequestCatchUp has a checkout that Git has changed harvested and indexed in the background.
+func RequestCatchUp(place project.Place, detach Detach) error {
+	if place.Ignore {
+		return nil
+	}
+	return request(place, detach, job{Folder: place.Folder, Index: !place.Home.HasStore()})
+}
+
 // request leaves a job, and starts a worker unless one is running. That one
 // looks for jobs again after it has let go of its lock, so none is missed.
 func request(place project.Place, detach Detach, j job) error {

@@ -241,7 +241,7 @@ func (n *Note) Merge(base, other *Note) bool {
 	if n.Path == base.Path {
 		n.Path = other.Path
 	}
-	return n.Document.Merge(base.Document, other.Document, "sources", "tags", "aliases", ConflictsKey, CoexistsKey, SupersedesKey)
+	return n.Document.Merge(base.Document, other.Document, "sources", "tags", "aliases", "anchors", ConflictsKey, CoexistsKey, SupersedesKey)
 }
 
 // Disown makes a note of its own, with a new id, out of a copy of another.

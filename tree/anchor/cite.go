@@ -53,7 +53,7 @@ func Cited(text string) []Citation {
 		return cited
 	}
 	for _, span := range patterns().span.FindAllStringSubmatch(text, -1) {
-		if m := patterns().symbol.FindStringSubmatch(span[1]); m != nil && (m[2] != "" || isCoined(m[1])) {
+		if m := patterns().symbol.FindStringSubmatch(span[1]); m != nil && (m[2] != "" || isCoined(m[1])) && !strings.HasPrefix(m[1], "mcp__") { // an agent makes those names up
 			add(Citation{Symbol: m[1], Value: cmp.Or(m[3], span[2])})
 		}
 	}

@@ -44,6 +44,9 @@ func (f *Files) Find(cited, folder string) []string {
 			return []string{exact}
 		}
 	}
+	if !strings.ContainsAny(cited, "./") { // a folder of that name may be anywhere
+		return nil
+	}
 	return slices.DeleteFunc(slices.Clone(candidates), func(name string) bool { return !strings.HasSuffix(name, "/"+cited) })
 }
 
@@ -100,14 +103,30 @@ func Tie(ctx context.Context, top string, texts ...Text) [][]string {
 	return anchors
 }
 
+// Absent returns those of many symbols that no code among a checkout's files has. It reads them all, once.
+func Absent(ctx context.Context, top string, paths, symbols []string) map[string]bool {
+	files := map[string]string{}
+	for _, symbol := range symbols {
+		files[symbol] = ""
+	}
+	absent := map[string]bool{}
+	if whole := (&Files{paths: paths}).define(ctx, top, files); whole {
+		for symbol, file := range files {
+			absent[symbol] = file == ""
+		}
+	}
+	return absent
+}
+
 var declarers = []string{"func", "def", "class", "type", "const", "var", "let", "interface", "struct", "enum", "fn", "function", "trait", "#define", "val"}
 
 // define finds for each symbol the file that declares it, or else the first that has it.
-func (f *Files) define(ctx context.Context, top string, symbols map[string]string) {
+// It reports whether it has read all that it had to.
+func (f *Files) define(ctx context.Context, top string, symbols map[string]string) bool {
 	declared, total := map[string]bool{}, 0
 	for _, name := range f.paths {
 		if len(declared) == len(symbols) || total > maxCode || ctx.Err() != nil {
-			return
+			return len(declared) == len(symbols)
 		}
 		if !IsCode(name) {
 			continue
@@ -129,6 +148,7 @@ func (f *Files) define(ctx context.Context, top string, symbols map[string]strin
 			}
 		}
 	}
+	return true
 }
 
 // read returns a file of code, or nothing. It leaves the checkout by no link.

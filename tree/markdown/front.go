@@ -82,6 +82,17 @@ func (f Front) value(key string) (inline, below string) {
 // Has reports whether key is present.
 func (f Front) Has(key string) bool { return f.find(key) >= 0 }
 
+// Repeated returns the keys that are set more than once. The last setting counts.
+func (f Front) Repeated() (keys []string) {
+	seen := map[string]int{}
+	for _, e := range f.entries {
+		if seen[e.key]++; seen[e.key] == 2 && e.key != "" {
+			keys = append(keys, e.key)
+		}
+	}
+	return keys
+}
+
 // Get returns a key's value as one line of text, or "".
 func (f Front) Get(key string) string {
 	inline, below := f.value(key)

@@ -109,9 +109,10 @@ func (a *app) rootCommand() *cobra.Command {
 			a.rememberCommand(), a.writeCommand(), a.editCommand(), a.moveCommand(), a.duplicateCommand(), a.confirmCommand(), a.muteCommand(), a.forgetCommand(),
 			a.restoreCommand(), a.undoCommand(), a.importCommand(), a.conflictsCommand(), a.resolveCommand(), a.proposalsCommand(),
 		}},
-		{"Share", []*cobra.Command{a.promoteCommand()}},
+		{"Share", []*cobra.Command{a.promoteCommand(), a.checkCommand()}},
 		{"Connect", []*cobra.Command{
 			a.agentCommand(),
+			a.hooksCommand(),
 			a.mcpCommand(),
 			a.hookCommand(),
 		}},
