@@ -12,6 +12,7 @@ import (
 type LogEntry struct {
 	ID       ID
 	Parent   ID // the first
+	Merged   ID // the second
 	Time     time.Time
 	Author   string
 	Subject  string
@@ -32,9 +33,14 @@ func (e LogEntry) Trailer(key string) string {
 // Log returns first-parent history, newest first. args are options, revisions
 // and paths for "git log". A rename is reported as a removal and an addition.
 func (r *Repo) Log(ctx context.Context, args ...string) ([]LogEntry, error) {
+	return r.History(ctx, append([]string{"--first-parent"}, args...)...)
+}
+
+// History is Log for the commits behind every parent. None comes before its children.
+func (r *Repo) History(ctx context.Context, args ...string) ([]LogEntry, error) {
 	const format = "--format=%H%x00%P%x00%ct%x00%an%x00%s%x00%(trailers:only,unfold)"
 	out, err := r.Output(ctx, append([]string{
-		"log", "-z", "--first-parent", "--root", "--raw", "--no-abbrev", "--no-renames", "-O/dev/null", format,
+		"log", "-z", "--date-order", "--diff-merges=first-parent", "--root", "--raw", "--no-abbrev", "--no-renames", "-O/dev/null", format,
 	}, args...)...)
 	if err != nil {
 		return nil, err
@@ -57,9 +63,9 @@ func (r *Repo) Log(ctx context.Context, args ...string) ([]LogEntry, error) {
 }
 
 func logEntry(id string, fields []string) LogEntry {
-	parent, _, _ := strings.Cut(fields[0], " ")
+	parents := append(strings.Split(fields[0], " "), "")
 	seconds, _ := strconv.ParseInt(fields[1], 10, 64)
-	entry := LogEntry{ID: ID(id), Parent: ID(parent), Time: time.Unix(seconds, 0).UTC(), Author: fields[2], Subject: fields[3]}
+	entry := LogEntry{ID: ID(id), Parent: ID(parents[0]), Merged: ID(parents[1]), Time: time.Unix(seconds, 0).UTC(), Author: fields[2], Subject: fields[3]}
 	for _, line := range records(fields[4], "\n") {
 		key, value, _ := strings.Cut(line, ": ")
 		entry.Trailers = append(entry.Trailers, Trailer{key, value})

@@ -17,11 +17,13 @@ type Rewriter struct {
 	File func(path string, blob ID) (ID, error)
 	// Message returns a commit's new message.
 	Message func(message string) string
+	// Known has the commits whose new versions exist already.
+	Known map[ID]ID
 }
 
-// Revisions returns every commit that any ref leads to, parents first.
-func (r *Repo) Revisions(ctx context.Context) ([]ID, error) {
-	out, err := r.Output(ctx, "rev-list", "--all", "--topo-order", "--reverse")
+// Revisions returns the commits that arguments of "git rev-list" choose, parents first.
+func (r *Repo) Revisions(ctx context.Context, args ...string) ([]ID, error) {
+	out, err := r.Output(ctx, slices.Concat([]string{"rev-list", "--topo-order", "--reverse"}, args, []string{"--"})...)
 	var commits []ID
 	for _, line := range records(out, "\n") {
 		commits = append(commits, ID(line))
@@ -35,6 +37,10 @@ func (o *Objects) Rewrite(commits []ID, rewriter Rewriter) (map[ID]ID, error) {
 	moved := map[ID]ID{}
 	w := &rewriting{o, rewriter, map[version]ID{}}
 	for _, id := range commits {
+		if known := rewriter.Known[id]; known != "" {
+			moved[id] = known
+			continue
+		}
 		var commit object.Commit
 		if err := o.decode(id, &commit); err != nil {
 			return nil, err

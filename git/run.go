@@ -25,6 +25,8 @@ type Repo struct {
 	args []string // precede the subcommand
 	env  []string
 	lock *Lock
+
+	linger time.Duration // how long git's own children may hold its pipes open; 0 for ever
 }
 
 // Guest addresses somebody else's repository, or any folder. Their settings
@@ -89,7 +91,8 @@ func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
 		name, _, _ := strings.Cut(variable, "=")
 		return slices.Contains(repositoryVariables, name)
 	})
-	cmd.Env = slices.Concat(inherited, r.env, []string{"LC_ALL=C", "GIT_TERMINAL_PROMPT=0", "GIT_LITERAL_PATHSPECS=1"})
+	cmd.Env = slices.Concat(inherited, []string{"LC_ALL=C", "GIT_TERMINAL_PROMPT=0", "GIT_LITERAL_PATHSPECS=1"}, r.env)
+	cmd.WaitDelay = r.linger
 	if r.lock != nil {
 		r.lock.shareWith(cmd)
 	}
@@ -106,6 +109,9 @@ func (r *Repo) pipe(ctx context.Context, stdin io.Reader, args ...string) (strin
 	cmd := r.command(ctx, args...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, &stdout, &stderr
 	err := cmd.Run()
+	if errors.Is(err, exec.ErrWaitDelay) {
+		err = nil
+	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && ctx.Err() == nil {
 		return stdout.String(), &Error{Command: args[0], Status: exit.ExitCode(), Stderr: stderr.String()}
 	}

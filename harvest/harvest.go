@@ -137,7 +137,7 @@ func (r *run) begin() (err error) {
 		return err
 	})
 	if r.problems = append(r.problems, problems...); err == nil && !r.DryRun {
-		err = finishPurges(r.ctx, r.store, r.exclusions)
+		err = settle(r.ctx, r.store, r.exclusions, stored)
 	}
 	if err == nil && r.home.HasStore() {
 		tips, err = r.home.Repo().Refs(r.ctx, reconcile.BranchPrefix)

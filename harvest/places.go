@@ -29,8 +29,12 @@ type places struct {
 
 func newPlaces(r *run, stored []project.Project) (*places, error) {
 	registry, err := project.Load(r.home)
+	if err != nil {
+		return nil, err
+	}
+	registry.Follow(stored)
 	here := func() (project.Place, error) { return r.Here, nil }
-	return &places{run: r, stored: stored, registry: registry, visits: map[string]func() (project.Place, error){r.Here.Folder: here}}, err
+	return &places{run: r, stored: stored, registry: registry, visits: map[string]func() (project.Place, error){r.Here.Folder: here}}, nil
 }
 
 // visit returns the place of a folder, and whether it is this store's to harvest.

@@ -3,28 +3,12 @@ package harvest
 import (
 	"context"
 
-	"git-docmancer/git"
 	"git-docmancer/harvest/internal/agent"
 	"git-docmancer/journal"
 	"git-docmancer/journal/forget"
 	"git-docmancer/tree"
 	"git-docmancer/tree/evidence"
 )
-
-// FinishPurges deletes every trace of what the store's tombstones say is purged.
-// It takes its turn among the harvests, each of which does the same first.
-func FinishPurges(ctx context.Context, store journal.Store) error {
-	lock, err := git.Acquire(ctx, lockPath(store.Home))
-	if err != nil {
-		return err
-	}
-	defer lock.Release()
-	exclusions, err := store.Home.Exclusions(ctx)
-	if err != nil {
-		return err
-	}
-	return finishPurges(ctx, store, exclusions)
-}
 
 func finishPurges(ctx context.Context, store journal.Store, exclusions tree.Exclusions) error {
 	for _, t := range forget.Unfinished(store.Home, exclusions) {

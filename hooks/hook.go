@@ -120,6 +120,9 @@ func (h *hook) answer(ctx context.Context) (Delivery, error) {
 	if e.kind == compact || e.kind == Start && (e.source == "compact" || e.source == "clear") {
 		err = receipt.Save(place.Home, &receipt.Receipt{Agent: h.Agent, Session: e.session, Event: receipt.Forgot})
 	}
+	if e.kind == Start && place.AutoSync {
+		_ = request(place, h.Detach, job{Folder: place.Folder, Sync: true}) // the session starts with what is here
+	}
 	switch {
 	case e.kind == stop:
 		return Delivery{}, request(place, h.Detach, job{Folder: place.Folder, Agent: h.Agent, Session: e.session})

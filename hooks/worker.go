@@ -14,6 +14,7 @@ import (
 
 	"git-docmancer/git"
 	"git-docmancer/harvest"
+	"git-docmancer/journal/exchange"
 	"git-docmancer/tree"
 	"git-docmancer/tree/evidence"
 	"git-docmancer/tree/project"
@@ -24,13 +25,14 @@ import (
 // WorkerCommand is the command that runs Work, with the home as its argument.
 const WorkerCommand = "worker"
 
-// A job is a file that asks the worker for a harvest, or only for whole indexes.
+// A job is a file that asks the worker for a harvest, or only for whole indexes or a sync.
 // Equal jobs are one file, so they never pile up.
 type job struct {
 	Folder  string `json:"folder,omitempty"`
 	Agent   string `json:"agent,omitempty"` // whose session has just had a turn
 	Session string `json:"session,omitempty"`
 	Index   bool   `json:"index,omitempty"` // whether that is all
+	Sync    bool   `json:"sync,omitempty"`  // likewise
 }
 
 func jobsDir(home tree.Home) string    { return home.State("jobs") }
@@ -105,25 +107,36 @@ func work(ctx context.Context, home tree.Home) error {
 		}
 		byFolder[j.Folder] = append(byFolder[j.Folder], j)
 	}
+	var syncFrom *project.Place
 	for _, folder := range slices.Sorted(maps.Keys(byFolder)) {
+		jobs := byFolder[folder]
 		place, err := project.Visit(ctx, folder)
 		if err == nil && place.Home == home {
 			_ = recall.IndexTeam(ctx, place) // readers meet the same fault, and name it
+			if place.AutoSync && slices.ContainsFunc(jobs, func(j job) bool { return !j.Index }) {
+				syncFrom = &place
+			}
 		}
-		if slices.ContainsFunc(byFolder[folder], func(j job) bool { return j.Index }) || folder == "" {
+		if slices.ContainsFunc(jobs, func(j job) bool { return j.Index }) || folder == "" {
 			_ = recall.Refresh(ctx, home) // likewise
 		}
-		if !slices.ContainsFunc(byFolder[folder], func(j job) bool { return !j.Index }) || folder == "" {
+		if !slices.ContainsFunc(jobs, func(j job) bool { return !j.Index && !j.Sync }) || folder == "" {
 			continue
 		}
 		if time.Sleep(settleTime); err == nil {
 			_, err = harvest.Run(ctx, harvest.Options{Here: place, OnlyHere: true})
 		}
-		for _, j := range byFolder[folder] {
+		for _, j := range jobs {
 			if j.Agent != "" {
 				recordOutcome(home, j.Agent, captureHealth, errors.Join(err, j.check(place)))
 			}
 		}
+	}
+	if syncFrom != nil && exchange.LinkOf(home) != nil { // the first sync is the user's own
+		const patience = 2 * time.Minute
+		ctx, cancel := context.WithTimeout(ctx, patience)
+		defer cancel()
+		_, _ = exchange.Sync(ctx, exchange.Options{Here: *syncFrom, Keeper: harvest.Keeper{Place: *syncFrom}}) // status shows a failure
 	}
 	return receipt.Prune(home)
 }

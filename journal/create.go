@@ -84,3 +84,9 @@ func (tx *Tx) scaffold(path, text string) error {
 func Message(action, subject string, trailers ...git.Trailer) git.Message {
 	return git.Message{Subject: subject, Trailers: append([]git.Trailer{{Key: ActionTrailer, Value: action}}, trailers...)}
 }
+
+// IsBlank reports whether nothing has happened in the store but its creation.
+func IsBlank(ctx context.Context, tx *Tx) (bool, error) {
+	log, err := tx.repo.Log(ctx, "--max-count=1", string(tx.Tip()), "--")
+	return len(log) == 1 && log[0].Parent == "" && log[0].Trailer(ActionTrailer) == "init", err
+}

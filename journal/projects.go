@@ -25,7 +25,7 @@ func (tx *Tx) enroll(seen project.Project) (stored project.Project, changed bool
 	if err != nil {
 		return project.Project{}, false, err
 	}
-	at := slices.IndexFunc(known, func(p project.Project) bool { return p.ID == seen.ID })
+	at := slices.IndexFunc(known, func(p project.Project) bool { return p.Is(seen.ID) })
 	if changed = at < 0; changed {
 		stored = project.Project{ID: seen.ID, Name: seen.Name}
 		if slices.ContainsFunc(known, func(p project.Project) bool { return strings.EqualFold(p.Name, seen.Name) }) {

@@ -11,18 +11,12 @@ import (
 	"git-docmancer/tree"
 )
 
-// Rewrite replaces the history of every ref in the store, and returns the new id of each
-// commit that has changed. It is all that its transaction may do, besides commits after it.
-// A tag becomes a plain one.
-func (tx *Tx) Rewrite(rewriter git.Rewriter) (map[git.ID]git.ID, error) {
-	commits, err := tx.repo.Revisions(tx.ctx)
-	if err != nil {
-		return nil, err
-	}
-	moved, err := tx.main.Objects.Rewrite(commits, rewriter)
-	if err != nil {
-		return nil, err
-	}
+// Repo returns the store's repository, whose git processes share the transaction's lock. It does not see the transaction's commits.
+func (tx *Tx) Repo() *git.Repo { return tx.repo }
+
+// MoveAll has every ref in the store follow its commit to a new id. It is all
+// that its transaction may do, besides commits after it. A tag becomes a plain one.
+func (tx *Tx) MoveAll(moved map[git.ID]git.ID) error {
 	refs, err := tx.repo.Refs(tx.ctx)
 	for _, ref := range slices.Sorted(maps.Keys(refs)) {
 		commit := refs[ref]
@@ -34,23 +28,27 @@ func (tx *Tx) Rewrite(rewriter git.Rewriter) (map[git.ID]git.ID, error) {
 		}
 	}
 	if err == nil && moved[tx.Tip()] != "" {
-		var main *tree.Snapshot
-		if main, err = tree.At(tx.main.Objects, moved[tx.Tip()]); err == nil {
-			tx.main = main
-		}
+		err = tx.MoveMain(moved[tx.Tip()])
 	}
-	return moved, err
+	return err
 }
 
-// Survey calls visit once for each version of each file in the history of every ref.
-func (tx *Tx) Survey(visit func(path string, blob git.ID) error) error {
-	commits, err := tx.repo.Revisions(tx.ctx)
+// MoveMain makes a commit the tip.
+func (tx *Tx) MoveMain(commit git.ID) error {
+	main, err := tree.At(tx.main.Objects, commit)
 	if err == nil {
-		_, err = tx.main.Objects.Rewrite(commits, git.Rewriter{
-			File:    func(path string, blob git.ID) (git.ID, error) { return blob, visit(path, blob) },
-			Message: func(message string) string { return message },
-		})
+		tx.main, tx.projects = main, nil
 	}
+	return err
+}
+
+// PutTree makes the next commit's files those of a tree.
+func (tx *Tx) PutTree(root git.ID) error {
+	changes, err := tx.main.Objects.Diff(tx.main.Root, root)
+	for _, change := range changes {
+		tx.edits[change.Path] = change.New
+	}
+	tx.projects = nil
 	return err
 }
 

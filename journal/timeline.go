@@ -5,7 +5,6 @@ import (
 	"context"
 	"iter"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -54,7 +53,7 @@ func Timeline(ctx context.Context, home tree.Home, filter Filter) ([]Event, erro
 	objects := home.Repo().Objects(ctx)
 	defer objects.Close()
 	events := []Event{}
-	for entry, err := range history(ctx, home) {
+	for entry, err := range History(ctx, home) {
 		if err != nil {
 			return nil, err
 		}
@@ -71,24 +70,14 @@ func Timeline(ctx context.Context, home tree.Home, filter Filter) ([]Event, erro
 	return events, nil
 }
 
-// history yields the journal, newest first. It reads no further than it is asked to.
-func history(ctx context.Context, home tree.Home) iter.Seq2[git.LogEntry, error] {
-	return func(yield func(git.LogEntry, error) bool) {
-		from, err := home.Tip(ctx)
-		for page := 64; from != "" && err == nil; page *= 2 {
-			var log []git.LogEntry
-			log, err = home.Repo().Log(ctx, "--max-count="+strconv.Itoa(page), string(from), "--")
-			from = ""
-			for _, entry := range log {
-				if from = entry.Parent; !yield(entry, nil) {
-					return
-				}
-			}
-		}
-		if err != nil {
-			yield(git.LogEntry{}, err)
-		}
+// History yields the journal, newest first. It reads no further than it is asked to.
+func History(ctx context.Context, home tree.Home) iter.Seq2[git.LogEntry, error] {
+	tip, err := home.Tip(ctx)
+	if err != nil {
+		return func(yield func(git.LogEntry, error) bool) { yield(git.LogEntry{}, err) }
 	}
+	const firstPage = 64
+	return home.Journal(ctx, "", tip, firstPage)
 }
 
 // event describes a commit, with only the changes that the filter admits.

@@ -16,7 +16,7 @@ import (
 
 // The trailers of our commits.
 const (
-	ActionTrailer  = "Docmancer-Action"
+	ActionTrailer  = tree.ActionTrailer
 	NoteTrailer    = "Docmancer-Note"
 	AgentTrailer   = "Docmancer-Agent"
 	MachineTrailer = "Docmancer-Machine"

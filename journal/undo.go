@@ -52,7 +52,7 @@ func (s Store) entries(ctx context.Context, undo Undo) ([]git.LogEntry, error) {
 	}
 	var run []git.LogEntry // the merges of one harvest, or one other entry
 	found, undone := false, map[string]bool{}
-	for entry, err := range history(ctx, s.Home) {
+	for entry, err := range History(ctx, s.Home) {
 		if err != nil {
 			return nil, err
 		}
@@ -83,7 +83,7 @@ func (s Store) entries(ctx context.Context, undo Undo) ([]git.LogEntry, error) {
 
 // isUsers reports whether an entry changed anything that the user sees.
 func isUsers(entry git.LogEntry) bool {
-	return !slices.Contains([]string{"init", "adopt", "project"}, entry.Trailer(ActionTrailer)) && slices.ContainsFunc(entry.Changes, func(change git.Change) bool {
+	return !slices.Contains([]string{"init", "adopt", "project", "machine", tree.SyncAction}, entry.Trailer(ActionTrailer)) && slices.ContainsFunc(entry.Changes, func(change git.Change) bool {
 		return tree.IsMarkdown(change.Path) || path.Dir(change.Path) == tree.MutedDir || path.Dir(change.Path) == tree.TombstonesDir
 	})
 }

@@ -33,7 +33,7 @@ type Backer struct {
 // Written is the base of the three-way merge between the user and the agents.
 type Written struct {
 	Path    string   `json:"path"`
-	File    string   `json:"file"` // the start of its content hash, without the marks of disputes
+	File    string   `json:"file"` // its FileDigest
 	Title   string   `json:"title"`
 	Text    string   `json:"text"` // its fingerprint; "" if the wording is the user's own
 	Type    Type     `json:"type"`
@@ -42,9 +42,19 @@ type Written struct {
 	Moved   bool     `json:"moved,omitempty"` // whether the user chose the path
 }
 
+// FileDigest is that of Written.File. It leaves out the marks of disputes, which are not the user's work.
+func FileDigest(note *Note) string {
+	unmarked := *note
+	unmarked.Front.SetList(ConflictsKey, nil)
+	return ContentHash(unmarked.Bytes())[:16]
+}
+
+// BackingsDir is the folder of the store that has each BackingDir.
+const BackingsDir = ".docmancer/backing"
+
 // BackingDir returns the folder with the backing of a project's notes, or of
 // global notes for "".
-func BackingDir(project string) string { return ".docmancer/backing/" + ScopeOf(project) }
+func BackingDir(project string) string { return BackingsDir + "/" + ScopeOf(project) }
 
 // BackingPath returns the file with a note's backing.
 func BackingPath(project, note string) string { return path.Join(BackingDir(project), note+".json") }

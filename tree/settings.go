@@ -29,7 +29,9 @@ type Settings struct {
 	DefaultBranch string
 	User          git.Person // empty where Git has no identity
 	Color         string     // as Git spells it: "never", "always", "auto" or a Boolean
+	AutoSync      bool       // whether sessions and captures start a sync
 
+	machine  string
 	policies []policyRule
 }
 
@@ -45,7 +47,7 @@ func LoadSettings(ctx context.Context, dir string) (Settings, error) {
 	}
 	settings := Settings{
 		DefaultBranch: config["docmancer.defaultbranch"], User: git.Person{Name: config["user.name"], Email: config["user.email"]},
-		Color: strings.ToLower(cmp.Or(config["color.docmancer"], config["color.ui"])),
+		Color: strings.ToLower(cmp.Or(config["color.docmancer"], config["color.ui"])), machine: config["docmancer.machine"],
 	}
 	switch value := config["docmancer.evidence"]; strings.ToLower(value) {
 	case "", "keep", "true", "on", "yes":
@@ -57,6 +59,13 @@ func LoadSettings(ctx context.Context, dir string) (Settings, error) {
 	default:
 		return Settings{}, badSetting("docmancer.evidence", value, "keep, source or off")
 	}
+	switch value := config["docmancer.sync"]; strings.ToLower(value) {
+	case "", "manual", "off", "false", "no":
+	case "auto", "on", "true", "yes":
+		settings.AutoSync = true
+	default:
+		return Settings{}, badSetting("docmancer.sync", value, "auto or manual")
+	}
 	home := Untilde(cmp.Or(os.Getenv("DOCMANCER_HOME"), config["docmancer.home"], "~/.docmancer"))
 	if !filepath.IsAbs(home) {
 		return Settings{}, Hint(fmt.Errorf("the docmancer home %q is not an absolute path", home),
@@ -65,6 +74,13 @@ func LoadSettings(ctx context.Context, dir string) (Settings, error) {
 	settings.Home = Home(filepath.Clean(home))
 	settings.policies, err = parsePolicies(config)
 	return settings, err
+}
+
+// MachineName returns what the user's other machines call this one.
+func (s Settings) MachineName() string {
+	host, _ := os.Hostname()
+	host, _, _ = strings.Cut(host, ".")
+	return strings.Join(strings.Fields(cmp.Or(s.machine, host, "unnamed")), " ")
 }
 
 func badSetting(key, value, allowed string) error {

@@ -20,7 +20,7 @@ type Done struct {
 	Problems []tree.Problem `json:"-"`
 }
 
-// Apply commits the plan's tombstone, and removes its notes. A purge is whole only after FinishPurges.
+// Apply commits the plan's tombstone, and removes its notes. A purge is whole only after Purge.
 func (p *Plan) Apply(ctx context.Context, store journal.Store) (done Done, err error) {
 	done.Problems, err = store.Update(ctx, func(tx *journal.Tx) error {
 		if err := tx.TakeInEdits(); err != nil {
@@ -79,7 +79,7 @@ func remove(tx *journal.Tx, t *tree.Tombstone, target journal.Target) error {
 // removeBackings deletes those of the tombstone's notes. The statements behind a
 // note are forgotten with it, also where the user has worded it otherwise.
 func removeBackings(tx *journal.Tx, t *tree.Tombstone) error {
-	files, err := tx.Main().Files(path.Dir(tree.BackingDir("")))
+	files, err := tx.Main().Files(tree.BackingsDir)
 	forgotten := tree.Exclusions{}.With(*t)
 	for _, file := range files {
 		project, id := path.Base(path.Dir(file.Path)), strings.TrimSuffix(path.Base(file.Path), ".json")

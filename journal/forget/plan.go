@@ -88,7 +88,7 @@ func NewPlan(ctx context.Context, home tree.Home, request Request) (*Plan, error
 	if err == nil {
 		err = p.findEvidence(home)
 	}
-	p.findFiles(home)
+	p.findFiles(home, reader.Projects())
 	return p, err
 }
 
@@ -252,8 +252,11 @@ func (p *Plan) findEvidence(home tree.Home) error {
 	return nil
 }
 
-func (p *Plan) findFiles(home tree.Home) {
+func (p *Plan) findFiles(home tree.Home, projects []project.Project) {
 	registry, _ := project.Load(home) // without it, a project's files go by their relative paths
+	if registry != nil {
+		registry.Follow(projects)
+	}
 	for _, note := range p.Notes {
 		for _, file := range note.Files() {
 			p.Files = append(p.Files, tree.Tilde(registry.Resolve(note.ProjectID, file)))

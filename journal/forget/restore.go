@@ -28,7 +28,7 @@ type Grave struct {
 	tombstone tree.Tombstone
 }
 
-// Graves returns what has been forgotten here and not purged, the last first.
+// Graves returns what has been forgotten and not purged, the last first.
 func Graves(ctx context.Context, home tree.Home) ([]Grave, error) {
 	graves := []Grave{}
 	store, err := home.Open(ctx)
@@ -40,12 +40,15 @@ func Graves(ctx context.Context, home tree.Home) ([]Grave, error) {
 	if err != nil {
 		return nil, err
 	}
-	log, err := home.Repo().Log(ctx, "--full-diff", string(store.Commit), "--", tree.TombstonesDir)
-	for _, entry := range log {
+	tombstones = slices.DeleteFunc(tombstones, func(t tree.Tombstone) bool { return t.Purged || len(t.Atoms) > 0 })
+	for entry, err := range journal.History(ctx, home) {
+		if err != nil || len(tombstones) == 0 {
+			return graves, err
+		}
 		at := slices.IndexFunc(tombstones, func(t tree.Tombstone) bool {
-			return !t.Purged && len(t.Atoms) == 0 && slices.ContainsFunc(entry.Changes, func(change git.Change) bool { return change.Path == t.Path() && change.Old == "" })
+			return slices.ContainsFunc(entry.Changes, func(change git.Change) bool { return change.Path == t.Path() && change.Old == "" })
 		})
-		if at < 0 || err != nil {
+		if at < 0 {
 			continue
 		}
 		t := tombstones[at]
@@ -54,12 +57,15 @@ func Graves(ctx context.Context, home tree.Home) ([]Grave, error) {
 			grave.names = append(grave.names, path.Base(session))
 		}
 		grave.Notes, err = journal.NoteChanges(store.Objects, slices.DeleteFunc(slices.Clone(entry.Changes), func(change git.Change) bool { return change.New != "" }))
+		if err != nil {
+			return nil, err
+		}
 		if t.Kind == tree.ForgottenNote && len(grave.Notes) > 0 {
 			grave.Title = grave.Notes[0].Title
 		}
 		graves, tombstones = append(graves, grave), slices.Delete(tombstones, at, at+1)
 	}
-	return graves, err
+	return graves, nil
 }
 
 // Restore brings back what a name stands for: a restore token, or the id of a forgotten

@@ -12,6 +12,7 @@ import (
 	"git-docmancer/git"
 	"git-docmancer/journal"
 	"git-docmancer/tree"
+	"git-docmancer/tree/project"
 )
 
 // BranchPrefix starts the ref of each agent's branch.
@@ -94,11 +95,12 @@ func lastMerged(ctx context.Context, tx *journal.Tx, agent string) (git.ID, erro
 	return git.ID(second), err
 }
 
-func readSource(objects *git.Objects, path string, blob git.ID) (*tree.Source, error) {
+// readSource returns a file of a branch, with the ids that its projects have now.
+func readSource(tx *journal.Tx, path string, blob git.ID) (*tree.Source, error) {
 	if blob == "" {
 		return &tree.Source{}, nil
 	}
-	data, err := objects.Read(blob)
+	data, err := tx.Main().Objects.Read(blob)
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +108,12 @@ func readSource(objects *git.Objects, path string, blob git.ID) (*tree.Source, e
 	if err != nil {
 		return nil, tree.Hint(fmt.Errorf("%s on a harvest branch is damaged: %w", path, err), "delete that branch in the store, and harvest again")
 	}
-	return &source, nil
+	projects, err := tx.Projects()
+	source.Project = project.Current(projects, source.Project)
+	for i, s := range source.Statements {
+		source.Statements[i].Project = project.Current(projects, s.Project)
+	}
+	return &source, err
 }
 
 // snapshot commits the upstream's statements to the branch, if any changed.
@@ -129,7 +136,7 @@ func (b *branch) snapshot(tx *journal.Tx, upstream Upstream) error {
 		if upstream.Kept[file.Path] {
 			continue
 		}
-		source, err := readSource(objects, file.Path, file.ID)
+		source, err := readSource(tx, file.Path, file.ID)
 		if err != nil {
 			return err
 		}
@@ -160,7 +167,8 @@ func (b *branch) snapshot(tx *journal.Tx, upstream Upstream) error {
 }
 
 // compare reads the statements that main has yet to merge, and those that they replace.
-func (b *branch) compare(objects *git.Objects) error {
+func (b *branch) compare(tx *journal.Tx) error {
+	objects := tx.Main().Objects
 	from, err := objects.TreeOf(b.merged)
 	if err != nil {
 		return err
@@ -174,11 +182,11 @@ func (b *branch) compare(objects *git.Objects) error {
 		return err
 	}
 	for _, change := range changes {
-		before, err := readSource(objects, change.Path, change.Old)
+		before, err := readSource(tx, change.Path, change.Old)
 		if err != nil {
 			return err
 		}
-		after, err := readSource(objects, change.Path, change.New)
+		after, err := readSource(tx, change.Path, change.New)
 		if err != nil {
 			return err
 		}

@@ -117,7 +117,7 @@ func (l *ledger) twin(backer tree.Backer, text string) *entry {
 		theirs := tree.ParseCitation(other.Source)
 		// One text under two headings is two facts if one file needs both, or if it is a bare value.
 		return !strings.EqualFold(theirs.Section, cited.Section) &&
-			(theirs.Agent == cited.Agent && theirs.Path == cited.Path || isBareValue(text) && theirs.Section != "" && cited.Section != "")
+			(theirs.Agent == cited.Agent && theirs.Path == cited.Path || claim.IsBareValue(text) && theirs.Section != "" && cited.Section != "")
 	}
 	for _, e := range l.byGist[backer.Gist] {
 		reworded := len(e.Backers) > 0 && !slices.ContainsFunc(e.Backers, agrees) && e.ownGist != backer.Gist // in this merge
@@ -126,11 +126,6 @@ func (l *ledger) twin(backer tree.Backer, text string) *entry {
 		}
 	}
 	return nil
-}
-
-// isBareValue reports whether text, like "Port: 8080", leaves it to its heading to say of what.
-func isBareValue(text string) bool {
-	return len(strings.Fields(text)) <= 5 && (strings.Contains(text, ": ") || strings.Contains(text, ":** ") || strings.HasPrefix(text, "```"))
 }
 
 // add starts a note for a statement.
@@ -156,15 +151,8 @@ func (m *merge) open(e *entry) error {
 		e.userWorded = true // it keeps the words that were ruled against
 	}
 	e.Written.Moved = e.Written.Moved || e.note.Path != e.Written.Path
-	e.Touched = e.Touched || e.Written.Moved || fileDigest(e.note) != e.Written.File
+	e.Touched = e.Touched || e.Written.Moved || tree.FileDigest(e.note) != e.Written.File
 	return nil
-}
-
-// fileDigest leaves out the marks of disputes, which are not the user's work.
-func fileDigest(note *tree.Note) string {
-	unmarked := *note
-	unmarked.Front.SetList(tree.ConflictsKey, nil)
-	return tree.ContentHash(unmarked.Bytes())[:16]
 }
 
 // locate looks for a note that is not in its project, in all the others.

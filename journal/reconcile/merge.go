@@ -59,7 +59,7 @@ func Merge(ctx context.Context, tx *journal.Tx, upstreams []Upstream) (map[strin
 		if err := b.snapshot(tx, upstreams[i]); err != nil {
 			return nil, err
 		}
-		if err := b.compare(tx.Main().Objects); err != nil {
+		if err := b.compare(tx); err != nil {
 			return nil, err
 		}
 	}

@@ -48,7 +48,7 @@ func (m *merge) put(e *entry) {
 			m.countChange(e)
 			m.tx.Put(note.Path, note.Bytes())
 		}
-		e.Written.Path, e.Written.File = note.Path, fileDigest(note)
+		e.Written.Path, e.Written.File = note.Path, tree.FileDigest(note)
 	}
 	record := tree.BackingPath(e.ledger.project.ID, e.Note)
 	if len(e.Backers) == 0 {

@@ -184,3 +184,8 @@ func isParticiple(w word) bool {
 func IsExcluded(e tree.Exclusions, project, text string, above ...string) bool {
 	return e.Statement(project, strings.Join(append(slices.Clip(above), text), "\n"), func() string { return Gist(text) })
 }
+
+// IsBareValue reports whether text, like "Port: 8080", leaves it to its heading to say of what.
+func IsBareValue(text string) bool {
+	return len(strings.Fields(text)) <= 5 && (strings.Contains(text, ": ") || strings.Contains(text, ":** ") || strings.HasPrefix(text, "```"))
+}

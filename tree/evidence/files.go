@@ -99,9 +99,15 @@ func Read(home tree.Home, key Key) (*Session, error) {
 		return nil, err
 	}
 	defer file.Close()
+	return Decode(file)
+}
+
+// Decode reads a session's file.
+func Decode(file io.Reader) (*Session, error) {
 	decoder := json.NewDecoder(file)
 	session := &Session{}
-	if err = decoder.Decode(session); session.Version > Version {
+	err := decoder.Decode(session)
+	if session.Version > Version {
 		return nil, ErrNewer
 	}
 	for err == nil {
@@ -118,6 +124,15 @@ func Read(home tree.Home, key Key) (*Session, error) {
 
 // Write replaces a session's file, and with it the position in its source.
 func Write(home tree.Home, session *Session) error {
+	data, err := Encode(session)
+	if err != nil {
+		return err
+	}
+	return git.WriteFile(session.Key().Path(home), data)
+}
+
+// Encode returns a session's file.
+func Encode(session *Session) ([]byte, error) {
 	session.Version = Version
 	var data bytes.Buffer
 	encoder := json.NewEncoder(&data)
@@ -126,16 +141,34 @@ func Write(home tree.Home, session *Session) error {
 	for _, turn := range session.Turns {
 		err = errors.Join(err, encoder.Encode(turn))
 	}
-	if err != nil {
-		return err
-	}
-	return git.WriteFile(session.Key().Path(home), data.Bytes())
+	return data.Bytes(), err
 }
 
 // Remove deletes a session's file, if it exists.
 func Remove(home tree.Home, key Key) error {
 	if err := os.Remove(key.Path(home)); !errors.Is(err, fs.ErrNotExist) {
 		return err
+	}
+	return nil
+}
+
+// Refile moves the sessions of a project to another id. One that cannot be read stays.
+func Refile(home tree.Home, from, to string) error {
+	if !tree.IsID(from) {
+		return nil
+	}
+	files, _ := os.ReadDir(filepath.Join(home.Evidence(), from))
+	for _, file := range files {
+		key := Key(from + "/" + strings.TrimSuffix(file.Name(), extension))
+		if session, unreadable := Read(home, key); unreadable == nil {
+			session.Project = to
+			if err := Write(home, session); err != nil {
+				return err
+			}
+			if err := Remove(home, key); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }

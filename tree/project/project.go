@@ -22,6 +22,18 @@ type Project struct {
 	Name    string   `json:"name"`
 	Remotes []string `json:"remotes,omitempty"` // normalised
 	Root    string   `json:"root_commit,omitempty"`
+	Aliases []string `json:"aliases,omitempty"` // the ids that other machines had minted for it
+}
+
+// Is reports whether an id is the project's, or once was.
+func (p Project) Is(id string) bool { return p.ID == id || slices.Contains(p.Aliases, id) }
+
+// Current returns the id that the project with an id has now.
+func Current(projects []Project, id string) string {
+	if at := slices.IndexFunc(projects, func(p Project) bool { return p.Is(id) }); at >= 0 {
+		return projects[at].ID
+	}
+	return id
 }
 
 // RecordPath returns the project's file in the store.
@@ -38,10 +50,10 @@ func All(store *tree.Snapshot) ([]Project, error) {
 	}), err
 }
 
-// match finds the project of a repository with p's remotes and root commit. A
+// Match finds the project of a repository with p's remotes and root commit. A
 // shared root is not enough where both have remotes and all differ: that is how
 // two projects made from one template look.
-func (p Project) match(known []Project) (Project, bool) {
+func (p Project) Match(known []Project) (Project, bool) {
 	for _, remote := range p.Remotes {
 		if i := slices.IndexFunc(known, func(k Project) bool { return slices.Contains(k.Remotes, remote) }); i >= 0 {
 			return known[i], true

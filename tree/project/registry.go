@@ -72,12 +72,24 @@ func (r *Registry) recorded(at Location) (Checkout, bool) {
 // Find returns the project at a location, if this machine or the store knows it.
 // It writes nothing.
 func (r *Registry) Find(ctx context.Context, at Location, stored []Project) (Project, bool, error) {
+	r.Follow(stored)
 	if checkout, found := r.recorded(at); found || at.Root == "" {
 		return checkout.Project, found, nil
 	}
 	seen, err := at.describe(ctx)
-	p, found := seen.match(r.known(stored))
+	p, found := seen.Match(r.known(stored))
 	return p, found, err
+}
+
+// Follow gives the checkouts the ids that their projects have since a sync joined them.
+func (r *Registry) Follow(stored []Project) {
+	for _, p := range stored {
+		for i := 0; i < len(r.Checkouts) && len(p.Aliases) > 0; i++ {
+			if seen := &r.Checkouts[i].Project; p.Is(seen.ID) {
+				seen.ID = p.ID
+			}
+		}
+	}
 }
 
 func (r *Registry) known(stored []Project) []Project {
@@ -98,6 +110,7 @@ type Sighting struct {
 
 // Add returns the project of a sighting, and mints one if it is new.
 func (r *Registry) Add(ctx context.Context, s Sighting, stored []Project) (Project, error) {
+	r.Follow(stored)
 	if checkout, found := r.settled(s); found {
 		return checkout.Project, nil
 	}
@@ -119,10 +132,11 @@ func (r *Registry) Add(ctx context.Context, s Sighting, stored []Project) (Proje
 			return Project{}, err
 		}
 		*r = *current
+		r.Follow(stored)
 	}
 	if checkout, found := r.recorded(s.Location); found {
 		seen.ID, seen.Name = checkout.Project.ID, checkout.Project.Name
-	} else if p, found := seen.match(r.known(stored)); found {
+	} else if p, found := seen.Match(r.known(stored)); found {
 		seen.ID, seen.Name = p.ID, p.Name
 	} else {
 		seen.ID = tree.NewID(8)
@@ -136,7 +150,12 @@ func (r *Registry) Add(ctx context.Context, s Sighting, stored []Project) (Proje
 	if s.DryRun {
 		return seen, nil
 	}
-	return seen, git.WriteFile(registryPath(r.home), tree.Record(r))
+	return seen, Save(r.home, r.Checkouts)
+}
+
+// Save replaces the registry.
+func Save(home tree.Home, checkouts []Checkout) error {
+	return git.WriteFile(registryPath(home), tree.Record(Registry{Checkouts: checkouts}))
 }
 
 // settled returns the recorded checkout, unless the sighting adds to it.

@@ -109,7 +109,7 @@ func (a *app) rootCommand() *cobra.Command {
 			a.rememberCommand(), a.writeCommand(), a.editCommand(), a.moveCommand(), a.duplicateCommand(), a.confirmCommand(), a.muteCommand(), a.forgetCommand(),
 			a.restoreCommand(), a.undoCommand(), a.importCommand(), a.conflictsCommand(), a.resolveCommand(), a.proposalsCommand(),
 		}},
-		{"Share", []*cobra.Command{a.promoteCommand(), a.checkCommand()}},
+		{"Share", []*cobra.Command{a.promoteCommand(), a.checkCommand(), a.syncCommand(), a.backupCommand()}},
 		{"Connect", []*cobra.Command{
 			a.agentCommand(),
 			a.hooksCommand(),
@@ -124,7 +124,7 @@ func (a *app) rootCommand() *cobra.Command {
 		}
 	}
 	root.AddCommand(a.pythonCommands()...)
-	root.AddCommand(a.workerCommand(), &cobra.Command{
+	root.AddCommand(a.workerCommand(), a.cloudCommand(), &cobra.Command{
 		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
 		Run: func(cmd *cobra.Command, _ []string) {
 			fmt.Fprintln(a.stdout, "git docmancer version", cmd.Root().Version)

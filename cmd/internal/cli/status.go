@@ -48,6 +48,7 @@ func (p *page) status(status ops.Status) {
 		{p.paint(bold, "Harvest"), cmp.Or(age(status.Time), "none yet") + ", " + journal.Count(status.Redacted, "secret") + " redacted"},
 		{p.paint(bold, "Index"), status.Index},
 		{p.paint(bold, "Agents"), cmp.Or(strings.Join(status.Connected, ", "), "none is connected")},
+		{p.paint(bold, "Sync"), p.link(status.Sync)},
 		{p.paint(bold, "Notes"), notes},
 	})
 	rows := [][]string{{"global", strconv.Itoa(counts.Global)}}

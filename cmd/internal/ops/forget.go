@@ -73,7 +73,7 @@ func (w *Workspace) PlanForgetting(ctx context.Context, what Forgetting) (_ *For
 // Forget carries a plan out.
 func (w *Workspace) Forget(ctx context.Context, f *Forgotten) (err error) {
 	if f.Done, err = f.Apply(ctx, f.store); err == nil && f.Purge {
-		err = harvest.FinishPurges(ctx, f.store)
+		err = harvest.Keeper{Place: w.Place}.Settle(ctx)
 	}
 	f.Applied = err == nil && f.Proposal == ""
 	return err

@@ -6,6 +6,7 @@ import (
 	"git-docmancer/git"
 	"git-docmancer/harvest"
 	"git-docmancer/hooks/connect"
+	"git-docmancer/journal/exchange"
 	"git-docmancer/tree"
 	"git-docmancer/tree/recall"
 )
@@ -30,11 +31,13 @@ type Status struct {
 
 	Connected []string `json:"connected_agents"`
 	Proposals int      `json:"proposals"`
+
+	Sync *exchange.Link `json:"sync,omitempty"`
 }
 
 // Status reports on the store, the sources and the index.
 func (w *Workspace) Status(ctx context.Context) (Status, error) {
-	status := Status{Store: w.Home.Tree(), Summary: harvest.Last(w.Home), Index: IndexNone, Connected: []string{}}
+	status := Status{Store: w.Home.Tree(), Summary: harvest.Last(w.Home), Index: IndexNone, Connected: []string{}, Sync: exchange.LinkOf(w.Home)}
 	for _, sources := range status.Agents {
 		status.Redacted += sources.Redacted
 	}
