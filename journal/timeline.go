@@ -90,7 +90,8 @@ func (f Filter) event(objects *git.Objects, entry git.LogEntry) (Event, error) {
 		return !tree.IsNotePath(change.Path) || !f.Reaches(change.Path)
 	}))
 	event.Changes = slices.DeleteFunc(changes, func(change NoteChange) bool {
-		return !strings.HasPrefix(change.ID, f.Note) || f.Hides.Note(change.ID) || f.Operation != "" && f.Operation != event.Operation && f.Operation != change.Operation
+		isRepeat := event.Operation == tree.SyncAction && change.After == "" // the other machine's own entry tells of it
+		return isRepeat || !strings.HasPrefix(change.ID, f.Note) || f.Hides.Note(change.ID) || f.Operation != "" && f.Operation != event.Operation && f.Operation != change.Operation
 	})
 	if len(event.Changes) == 1 {
 		event.NoteRef = event.Changes[0].NoteRef

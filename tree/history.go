@@ -18,7 +18,8 @@ const SyncAction = "sync"
 
 // Journal yields the entries that lead from since, which may be none, to tip, newest first.
 // They are tip's first parents, and those of each journal that a sync has merged. Such a
-// merge has only the changes that neither side had. With a page size above 0 it reads no further than it is asked to.
+// merge has only its deletions, and the changes that neither side had.
+// With a page size above 0 it reads no further than it is asked to.
 func (h Home) Journal(ctx context.Context, since, tip git.ID, page int) iter.Seq2[git.LogEntry, error] {
 	return func(yield func(git.LogEntry, error) bool) {
 		objects := h.Repo().Objects(ctx)
@@ -52,11 +53,13 @@ func (h Home) Journal(ctx context.Context, since, tip git.ID, page int) iter.Seq
 	}
 }
 
-func ownChanges(objects *git.Objects, merge git.LogEntry) ([]git.Change, error) {
+func ownChanges(objects *git.Objects, merge git.LogEntry) (own []git.Change, err error) {
 	theirs, err := objects.TreeOf(merge.Merged)
-	return slices.DeleteFunc(merge.Changes, func(change git.Change) bool {
+	for _, change := range merge.Changes {
 		blob, lookupErr := objects.Lookup(theirs, change.Path)
-		err = cmp.Or(err, lookupErr)
-		return blob == change.New
-	}), err
+		if err = cmp.Or(err, lookupErr); blob != change.New || blob == "" {
+			own = append(own, git.Change{Path: change.Path, Old: cmp.Or(change.Old, blob), New: change.New})
+		}
+	}
+	return own, err
 }

@@ -168,7 +168,7 @@ func samples(ts *testscript.TestScript, _ bool, args []string) {
 
 // absent TEXT checks that no file of the docmancer home, and no object of its store, holds a text.
 func absent(ts *testscript.TestScript, _ bool, args []string) {
-	store := ts.Getenv("STORE")
+	store := filepath.Join(ts.Getenv("HOME"), ".docmancer", "tree")
 	if ts.Check(ts.Exec("git", "-C", store, "cat-file", "--batch-all-objects", "--batch")); strings.Contains(ts.ReadFile("stdout"), args[0]) {
 		ts.Fatalf("an object holds %q", args[0])
 	}
