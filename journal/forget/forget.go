@@ -91,7 +91,7 @@ func removeBackings(tx *journal.Tx, t *tree.Tombstone) error {
 			return err
 		}
 		for _, backer := range backing.Backers {
-			if t.Statements = append(t.Statements, backer.ID); t.Kind != tree.ForgottenProject {
+			if t.Kind != tree.ForgottenProject {
 				t.Gists = append(slices.Clip(t.Gists), backer.Gist)
 			}
 		}

@@ -63,9 +63,6 @@ func (r Rewriting) Follow(ctx context.Context, purges []tree.Tombstone, store *t
 func (r Rewriting) run(ctx context.Context, commits []git.ID, known map[git.ID]git.ID, purges ...tree.Tombstone) (map[git.ID]git.ID, error) {
 	h := &history{objects: r.Objects, statements: map[string]bool{}, paths: map[string]bool{}}
 	for _, t := range purges {
-		for _, id := range t.Statements {
-			h.statements[id] = true
-		}
 		if t.Kind == tree.ForgottenProject {
 			h.projects = append(h.projects, t.Scope)
 		}
@@ -90,7 +87,7 @@ type history struct {
 	objects    *git.Objects
 	gone       tree.Exclusions
 	projects   []string        // the ids of one that goes as a whole
-	statements map[string]bool // that ever backed a note that goes
+	statements map[string]bool // by id and fingerprint, as they backed a note that goes: reworded, one may back another
 	paths      map[string]bool // that one ever had
 	titles     []string        // likewise, as commit messages have them
 }
@@ -106,7 +103,7 @@ func (h *history) survey(ctx context.Context, commits []git.ID) error {
 		var backing tree.Backing
 		if isBacking && json.Unmarshal(data, &backing) == nil {
 			for _, backer := range backing.Backers {
-				h.statements[backer.ID] = true
+				h.statements[backer.ID+backer.Fingerprint] = true
 			}
 		} else if note, notText := tree.ParseNote(name, data); notText == nil && !tree.IsSource(data) && h.goes(note) {
 			h.paths[name], h.titles = true, append(h.titles, note.Title())
@@ -122,7 +119,7 @@ func (h *history) survey(ctx context.Context, commits []git.ID) error {
 
 func (h *history) goes(note *tree.Note) bool {
 	return h.gone.Note(note.ID()) || slices.Contains(h.projects, note.Front.Get("project_id")) ||
-		h.gone.Text(note.Title()+"\n"+note.Says())
+		note.Says() != "" && claim.IsExcluded(h.gone, "", note.Says(), note.Title())
 }
 
 func (h *history) file(name string, blob git.ID) (git.ID, error) {
@@ -178,7 +175,7 @@ func (h *history) note(note *tree.Note, blob git.ID) git.ID {
 func (h *history) source(source tree.Source, blob git.ID) git.ID {
 	count := len(source.Statements)
 	source.Statements = slices.DeleteFunc(source.Statements, func(s tree.Statement) bool {
-		return h.statements[s.ID] || claim.IsExcluded(h.gone, s.Project, s.Text, append(slices.Clip(s.Section), s.Title)...)
+		return h.statements[s.ID+tree.Fingerprint(s.Text)] || claim.IsExcluded(h.gone, s.Project, s.Text, append(slices.Clip(s.Section), s.Title)...)
 	})
 	switch len(source.Statements) {
 	case count:
