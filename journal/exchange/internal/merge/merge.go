@@ -44,7 +44,7 @@ func Stores(ctx context.Context, common, our, their *tree.Snapshot) (git.ID, Res
 		ctx: ctx, objects: our.Objects, stores: [3]*tree.Snapshot{common, our, their},
 		edits: map[string]git.ID{}, parsed: map[git.File]*tree.Note{}, backings: map[git.ID]tree.Backing{},
 	}
-	for _, step := range []func() error{m.mergeProjects, m.mergeNotes, m.mergeFiles, m.applyTombstones} {
+	for _, step := range []func() error{m.mergeProjects, m.mergeNotes, m.followStatements, m.mergeFiles, m.applyTombstones} {
 		if err := step(); err != nil {
 			return "", Result{}, err
 		}

@@ -71,36 +71,6 @@ func (e *entry) outlive(kept, deleted int) {
 	e.back(e.mergedBackers())
 }
 
-func spell(backer tree.Backer) string { return string(tree.Record(backer)) }
-
-// mergedBackers has no collisions, since only its own machine changes a statement.
-func (e *entry) mergedBackers() []tree.Backer {
-	merged := markdown.MergeLists(e.sides[base].Backers, e.sides[ours].Backers, e.sides[theirs].Backers, spell)
-	return markdown.MergeLists(nil, nil, merged, func(backer tree.Backer) string { return backer.ID })
-}
-
-// back sets an entry's statements, and with them its sources. A note goes with the last, unless the user has touched it.
-func (e *entry) back(backers []tree.Backer) {
-	if e.Backers = backers; len(backers) == 0 && !e.isTouched {
-		e.note = nil
-	}
-	if e.note == nil {
-		return
-	}
-	cites := func(backers []tree.Backer) (sources []string) {
-		for _, backer := range backers {
-			sources = append(sources, backer.Source)
-		}
-		return sources
-	}
-	ever, now := cites(slices.Concat(e.sides[base].Backers, e.sides[ours].Backers, e.sides[theirs].Backers)), cites(backers)
-	sources := slices.DeleteFunc(e.note.Front.List("sources"), func(source string) bool { return slices.Contains(ever, source) && !slices.Contains(now, source) })
-	if sources = union(sources, now); !slices.Equal(sources, e.note.Front.List("sources")) {
-		e.note.Front.SetList("sources", sources)
-	}
-	e.stamp()
-}
-
 // combine settles a note that both sides have changed. Where both have set one key, the side that keeps the id wins.
 func (m *merger) combine(e *entry) {
 	was := cmp.Or(e.sides[base].note, &tree.Note{})
@@ -134,11 +104,6 @@ func (m *merger) combine(e *entry) {
 	if m.entries = append(m.entries, parted); disputed && e.note != nil && parted.note != nil {
 		m.mark(e, parted)
 	}
-}
-
-// addedBy returns the statements that only one side has behind a note.
-func (e *entry) addedBy(side int) []tree.Backer {
-	return markdown.MergeLists(slices.Concat(e.sides[base].Backers, e.sides[ours+theirs-side].Backers), e.sides[side].Backers, nil, spell)
 }
 
 // judge returns the side whose wording keeps the id, and whether the other's becomes a note of its own.
