@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"sort"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 	"github.com/go-git/go-git/v5/plumbing/object"
@@ -15,6 +16,8 @@ import (
 type Rewriter struct {
 	// File returns the blob that a path is to hold, or none. It is asked once for each version of each path.
 	File func(path string, blob ID) (ID, error)
+	// Name, if set, returns the new name within its folder of a file that stays.
+	Name func(path string) string
 	// Message returns a commit's new message.
 	Message func(message string) string
 	// Known has the commits whose new versions exist already.
@@ -96,6 +99,9 @@ func (w *rewriting) tree(dir string, id ID) (ID, error) {
 				return "", err
 			}
 		}
+		if entry.Mode.IsFile() && now != "" && w.Name != nil {
+			entry.Name = w.Name(was.path)
+		}
 		if entry.Hash = now.hash(); now != "" {
 			entries = append(entries, entry)
 		}
@@ -106,7 +112,8 @@ func (w *rewriting) tree(dir string, id ID) (ID, error) {
 	case slices.Equal(entries, tree.Entries):
 		return id, nil
 	}
-	return w.add(&object.Tree{Entries: entries})
+	sort.Stable(object.TreeEntrySorter(entries))
+	return w.add(&object.Tree{Entries: slices.CompactFunc(entries, func(a, b object.TreeEntry) bool { return a.Name == b.Name })})
 }
 
 // Expunge deletes from an Own repository all that no ref leads to any longer,

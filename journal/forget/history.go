@@ -61,7 +61,7 @@ func (r Rewriting) Follow(ctx context.Context, purges []tree.Tombstone, store *t
 }
 
 func (r Rewriting) run(ctx context.Context, commits []git.ID, known map[git.ID]git.ID, purges ...tree.Tombstone) (map[git.ID]git.ID, error) {
-	h := &history{objects: r.Objects, statements: map[string]bool{}, paths: map[string]bool{}}
+	h := &history{objects: r.Objects, statements: map[string]bool{}, paths: map[string]bool{}, telling: map[string]bool{}, excluded: map[string]bool{}}
 	for _, t := range purges {
 		if t.Kind == tree.ForgottenProject {
 			h.projects = append(h.projects, t.Scope)
@@ -79,7 +79,7 @@ func (r Rewriting) run(ctx context.Context, commits []git.ID, known map[git.ID]g
 	if err := h.survey(ctx, commits); err != nil {
 		return nil, err
 	}
-	return r.Objects.Rewrite(commits, git.Rewriter{File: h.file, Message: h.message, Known: known})
+	return r.Objects.Rewrite(commits, git.Rewriter{File: h.file, Name: h.name, Message: h.message, Known: known})
 }
 
 // history judges each version of each file.
@@ -87,15 +87,17 @@ type history struct {
 	objects    *git.Objects
 	gone       tree.Exclusions
 	projects   []string        // the ids of one that goes as a whole
-	statements map[string]bool // by id and fingerprint, as they backed a note that goes: reworded, one may back another
+	statements map[string]bool // by id and fingerprint: whether it has backed only notes that go
+	excluded   map[string]bool // likewise, whether it has a text that goes
 	paths      map[string]bool // that one ever had
+	telling    map[string]bool // the file names among those that repeat its text
 	titles     []string        // likewise, as commit messages have them
 }
 
 // survey learns what the notes that go were once called, and what stood behind them.
 func (h *history) survey(ctx context.Context, commits []git.ID) error {
 	visit := func(name string, blob git.ID) error {
-		isBacking := path.Dir(path.Dir(name)) == tree.BackingsDir && h.gone.Note(strings.TrimSuffix(path.Base(name), ".json"))
+		isBacking := path.Dir(path.Dir(name)) == tree.BackingsDir
 		if !isBacking && !tree.IsNotePath(name) {
 			return nil
 		}
@@ -103,10 +105,18 @@ func (h *history) survey(ctx context.Context, commits []git.ID) error {
 		var backing tree.Backing
 		if isBacking && json.Unmarshal(data, &backing) == nil {
 			for _, backer := range backing.Backers {
-				h.statements[backer.ID+backer.Fingerprint] = true
+				goes, seen := h.statements[backer.ID+backer.Fingerprint]
+				h.statements[backer.ID+backer.Fingerprint] = h.gone.Note(backing.Note) && (goes || !seen)
 			}
-		} else if note, notText := tree.ParseNote(name, data); notText == nil && !tree.IsSource(data) && h.goes(note) {
-			h.paths[name], h.titles = true, append(h.titles, note.Title())
+		} else if tree.IsSource(data) {
+			source, _ := tree.ParseSource(data) // a damaged one is judged as a file
+			for _, s := range source.Statements {
+				if claim.IsExcluded(h.gone, s.Project, s.Text, append(slices.Clip(s.Section), s.Title)...) {
+					h.excluded[s.ID+tree.Fingerprint(s.Text)] = true
+				}
+			}
+		} else if note, notText := tree.ParseNote(name, data); notText == nil {
+			h.surveyNote(note)
 		}
 		return cmp.Or(err, ctx.Err())
 	}
@@ -115,6 +125,17 @@ func (h *history) survey(ctx context.Context, commits []git.ID) error {
 		Message: func(message string) string { return message },
 	})
 	return err
+}
+
+func (h *history) surveyNote(note *tree.Note) {
+	title, text := note.Text()
+	base, goes := path.Base(note.Path), h.goes(note)
+	if goes {
+		h.paths[note.Path], h.titles = true, append(h.titles, title)
+	}
+	if goes && text != "" && tree.Repeats(title, text) && strings.HasPrefix(base, tree.Slug(title)) || h.gone.Text(strings.TrimSuffix(base, path.Ext(base))) {
+		h.paths[note.Path], h.telling[base] = true, true
+	}
 }
 
 func (h *history) goes(note *tree.Note) bool {
@@ -142,19 +163,37 @@ func (h *history) file(name string, blob git.ID) (git.ID, error) {
 	if note, notText := tree.ParseNote(name, data); notText == nil && tree.IsNotePath(name) {
 		return h.note(note, blob), nil
 	}
-	var backing tree.Backing
-	if strings.HasPrefix(dir, ".docmancer/") && json.Unmarshal(data, &backing) == nil { // of a note that once said it
-		words := []string{backing.Written.Title, backing.Written.Context, path.Base(backing.Written.Path)}
-		for _, backer := range backing.Backers {
-			words = append(words, tree.ParseCitation(backer.Source).Section)
-		}
-		if h.gone.Text(strings.Join(words, "\n")) {
-			return "", nil
-		}
-	} else if h.gone.Text(name + "\n" + string(data)) {
+	if backing := (tree.Backing{}); path.Dir(dir) == tree.BackingsDir && json.Unmarshal(data, &backing) == nil {
+		return h.backing(backing, blob), nil
+	}
+	if !strings.HasPrefix(dir, ".docmancer/") && h.gone.Text(name+"\n"+string(data)) {
 		return "", nil
 	}
 	return blob, nil
+}
+
+// backing returns that of a note which stays, without what it has of a text that the note once said.
+func (h *history) backing(backing tree.Backing, blob git.ID) git.ID {
+	was, count := backing.Written, len(backing.Backers)
+	backing.Backers = slices.DeleteFunc(backing.Backers, func(backer tree.Backer) bool {
+		return h.excluded[backer.ID+backer.Fingerprint]
+	})
+	if len(backing.Backers) == 0 || h.gone.Text(was.Title+"\n"+was.Context) {
+		return ""
+	}
+	if backing.Written.Path = path.Join(path.Dir(was.Path), h.name(was.Path)); backing.Written.Path == was.Path && len(backing.Backers) == count {
+		return blob
+	}
+	return h.objects.AddBlob(tree.Record(backing))
+}
+
+// name gives another to a file that stays, if it was named after a text that goes.
+func (h *history) name(name string) string {
+	base := path.Base(name)
+	if h.telling[base] {
+		return "note-" + tree.PathID(base)[:8] + ".md"
+	}
+	return base
 }
 
 // note returns a version of one that stays, without a generated block that has the text.
@@ -175,7 +214,8 @@ func (h *history) note(note *tree.Note, blob git.ID) git.ID {
 func (h *history) source(source tree.Source, blob git.ID) git.ID {
 	count := len(source.Statements)
 	source.Statements = slices.DeleteFunc(source.Statements, func(s tree.Statement) bool {
-		return h.statements[s.ID+tree.Fingerprint(s.Text)] || claim.IsExcluded(h.gone, s.Project, s.Text, append(slices.Clip(s.Section), s.Title)...)
+		key := s.ID + tree.Fingerprint(s.Text)
+		return h.statements[key] || h.excluded[key]
 	})
 	switch len(source.Statements) {
 	case count:

@@ -104,7 +104,7 @@ func (f *fleet) converge() {
 		}
 		objects := gittest.Git(f, store, "cat-file", "--batch-all-objects", "--batch")
 		for _, text := range f.purged {
-			if strings.Contains(objects, text) {
+			if strings.Contains(objects, text) || !strings.Contains(text, "\n") && strings.Contains(objects, tree.Slug(text)) {
 				f.Errorf("machine %d still has %q", machine, text)
 			}
 		}
@@ -161,9 +161,12 @@ func TestMachinesConverge(t *testing.T) {
 			}
 			f.converge()
 			for _, note := range f.notes() {
-				if !strings.HasPrefix(note.Text, "Ask the") && !strings.Contains(note.Path, "/moved/") || len(note.Files()) > 0 {
+				if !strings.HasPrefix(note.Text, "Ask the") && !strings.Contains(note.Path, "/moved/") {
 					t.Errorf("%s is left, from %q: %q", note.Path, note.Files(), note.Text)
 				}
+			}
+			if left := gittest.Git(t, f.w.Home.Tree(), "ls-files", tree.BackingsDir); left != "" {
+				t.Errorf("statements are left in %s", left)
 			}
 		})
 	}

@@ -96,7 +96,9 @@ func (m *merger) combine(e *entry) {
 	parted := &entry{version: other, id: tree.PathID(e.id + other.note.Body), sides: e.sides}
 	parted.note, parted.news[side] = new(*other.note), true
 	parted.note.Disown(parted.id)
-	parted.note.Path = path.Join(path.Dir(e.note.Path), tree.Slug(parted.note.Title())+".md")
+	if parted.note.Path == e.note.Path {
+		parted.note.Path = path.Join(path.Dir(e.note.Path), tree.Slug(parted.note.Title())+".md")
+	}
 	own := e.addedBy(side)
 	e.back(markdown.MergeLists(own, backers, nil, spell))
 	parted.back(own)
