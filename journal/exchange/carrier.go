@@ -25,18 +25,15 @@ type carrier struct {
 // mirror brings the copy up to the remote.
 func (c *carrier) mirror(ctx context.Context) error {
 	dir := c.home.Cache(forget.SyncCache, "sealed")
-	if c.repo = git.Own(dir); c.tip != "" {
-		if found, _ := c.repo.Resolve(ctx, string(c.tip)); found != "" {
-			return nil
-		}
-	}
+	c.repo = git.Own(dir)
 	old, err := c.repo.Tip(ctx, sealedRef)
 	if err != nil || c.repo.RemoveLeftovers() != nil {
+		old = ""
 		if err := errors.Join(os.RemoveAll(dir), git.Init(ctx, dir, "main", map[string]string{"core.logAllRefUpdates": "false"}, nil)); err != nil {
 			return err
 		}
 	}
-	if c.tip == "" {
+	if c.tip == "" || c.tip == old { // the ref moves only when a fetch is whole
 		return nil
 	}
 	err = c.repo.Remote(c.state.URL, c.Prompt).Fetch(ctx, "+"+sealedRef+":"+sealedRef)
