@@ -179,7 +179,7 @@ func TestLog(t *testing.T) {
 	one, two := BlobID([]byte("1")), BlobID([]byte("2"))
 	want := []LogEntry{
 		{ID: empty, Parent: merge, Subject: "Nothing"},
-		{ID: merge, Parent: first, Subject: "Merge", Trailers: []Trailer{{"Key", "one Forged: yes"}}, Changes: []Change{{"a", one, ""}, {"b", "", one}}},
+		{ID: merge, Parent: first, Merged: side, Subject: "Merge", Trailers: []Trailer{{"Key", "one Forged: yes"}}, Changes: []Change{{"a", one, ""}, {"b", "", one}}},
 		{ID: first, Subject: "Two lines", Changes: []Change{{"a", "", one}, {odd, "", two}}},
 	}
 	for i := range min(len(got), len(want)) {

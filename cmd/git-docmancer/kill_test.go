@@ -73,8 +73,10 @@ func TestKillsLoseNothing(t *testing.T) {
 	if err = errors.Join(err, command(t.Context(), home, "worker", filepath.Join(home, ".docmancer")).Run(), settle(home)); err != nil || killed.Load() == 0 {
 		t.Fatalf("%d writers were killed: %v", killed.Load(), err)
 	}
+	// One writer's facts differ in a number alone, so they dispute each other.
+	titles := strings.ReplaceAll(string(listed), " [disputed]", "")
 	for fact := range acknowledged.Range {
-		if !strings.Contains(string(listed), fact.(string)+"\n") {
+		if !strings.Contains(titles, fact.(string)+"\n") {
 			t.Errorf("%q is lost", fact)
 		}
 	}
