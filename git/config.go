@@ -10,7 +10,7 @@ import (
 // values, of which the last has the highest precedence.
 func (r *Repo) Config(ctx context.Context, pattern string) (map[string][]string, error) {
 	out, err := r.Output(ctx, "config", "-z", "--get-regexp", pattern)
-	if err != nil && !exitedWith(err, 1) {
+	if err != nil && !saidNo(err) {
 		return nil, err
 	}
 	settings := map[string][]string{}

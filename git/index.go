@@ -98,7 +98,7 @@ func (r *Repo) Words(ctx context.Context, where string, words []string) (map[str
 		args, prefix = append(args, "-f", "-", where), where+":"
 	}
 	out, err := r.pipe(ctx, strings.NewReader(strings.Join(words, "\n")+"\n"), args...)
-	if exitedWith(err, 1) {
+	if saidNo(err) {
 		return found, nil
 	}
 	for _, line := range records(out, "\n") {

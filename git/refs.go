@@ -22,7 +22,7 @@ func (r *Repo) Refs(ctx context.Context, patterns ...string) (map[string]ID, err
 // Resolve returns the commit that a revision names, or none.
 func (r *Repo) Resolve(ctx context.Context, revision string) (ID, error) {
 	out, err := r.Output(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", revision+"^{commit}")
-	if exitedWith(err, 1) {
+	if saidNo(err) {
 		return "", nil
 	}
 	return ID(strings.TrimSpace(out)), err
@@ -45,7 +45,7 @@ func (r *Repo) Tip(ctx context.Context, ref string) (ID, error) {
 // MergeBase returns the best common ancestor of two commits, or none.
 func (r *Repo) MergeBase(ctx context.Context, a, b ID) (ID, error) {
 	out, err := r.Output(ctx, "merge-base", string(a), string(b))
-	if exitedWith(err, 1) {
+	if saidNo(err) {
 		return "", nil
 	}
 	return ID(strings.TrimSpace(out)), err

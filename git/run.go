@@ -173,10 +173,10 @@ func (e *Error) lockFile() string {
 	return ""
 }
 
-// exitedWith reports whether err is git's way of answering with status.
-func exitedWith(err error, status int) bool {
+// saidNo reports whether err is status 1, git's way of answering "no" or "none".
+func saidNo(err error) bool {
 	failed, ok := errors.AsType[*Error](err)
-	return ok && failed.Status == status
+	return ok && failed.Status == 1
 }
 
 // records splits output in which every record ends with end.

@@ -155,11 +155,12 @@ func (c *checker) loadWorkTree() error {
 			continue
 		}
 		var data []byte
-		if file.Absent {
+		switch {
+		case file.Absent:
 			data, _ = c.objects.Read(file.ID)
-		} else if !info.Mode().IsRegular() {
+		case !info.Mode().IsRegular():
 			continue
-		} else if info.Size() <= harvest.MaxFileSize {
+		case info.Size() <= harvest.MaxFileSize:
 			data, _ = root.ReadFile(file.Path)
 		}
 		c.documents = append(c.documents, &document{path: file.Path, changed: true})
