@@ -1,0 +1,40 @@
+package vector
+
+import (
+	"os"
+	"unsafe"
+
+	"github.com/blevesearch/mmap-go"
+)
+
+// A File is mapped for reading.
+type File struct{ data mmap.MMap }
+
+// Map maps the file at path.
+func Map(path string) (*File, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err != nil || info.Size() == 0 {
+		return &File{}, err
+	}
+	data, err := mmap.Map(file, mmap.RDONLY, 0)
+	return &File{data}, err
+}
+
+// Bytes returns the content, which is valid until Close.
+func (f *File) Bytes() []byte { return f.data }
+
+// Close unmaps the file, if there is one.
+func (f *File) Close() {
+	if f != nil && f.data != nil {
+		_ = f.data.Unmap()
+	}
+}
+
+// View returns data, which must be aligned, as numbers in this machine's byte order.
+func View[T int8 | float32 | uint64](data []byte) []T {
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(data))), len(data)/int(unsafe.Sizeof(T(0))))
+}

@@ -1,0 +1,68 @@
+package vector
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+func randomUnit(random *rand.Rand, width int) []float32 {
+	v := make([]float32, width)
+	for i := range v {
+		v[i] = float32(random.NormFloat64())
+	}
+	Normalize(v)
+	return v
+}
+
+func TestKernelsAgreeWithPlainArithmetic(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 200 {
+		width, count := Block*(1+random.IntN(8)), random.IntN(5)
+		a, query, rows := randomUnit(random, width), make([]int16, width), make([]int8, count*width)
+		unit := Quantize(query, a)
+		var exact, units []float32
+		for i := range count {
+			b := randomUnit(random, width)
+			got, want := slices.Clone(a), slices.Clone(a)
+			Add(got, b)
+			if addPlain(want, b); !slices.Equal(got, want) {
+				t.Fatalf("Add = %v, want %v", got, want)
+			}
+			exact, units = append(exact, Norm(got)*Norm(got)/2-1), append(units, Quantize(rows[i*width:][:width], b))
+		}
+		got, want := make([]int32, count), make([]int32, count)
+		Dots(got, query, rows)
+		if dotsPlain(want, query, rows); !slices.Equal(got, want) {
+			t.Fatalf("Dots = %v, want %v", got, want)
+		}
+		for i, dot := range got {
+			if cosine := float32(dot) * unit * units[i]; math.Abs(float64(cosine-exact[i])) > 0.01 {
+				t.Errorf("a cosine of %v is quantised to %v", exact[i], cosine)
+			}
+		}
+	}
+}
+
+func TestAVectorWithoutDirectionIsZero(t *testing.T) {
+	for _, value := range []float64{0, math.NaN(), math.Inf(1)} {
+		v, whole := []float32{float32(value), 0}, []int8{1, 1}
+		if Normalize(v); Quantize(whole, v) != 0 || whole[0] != 0 {
+			t.Errorf("%v gives %v and %v", value, v, whole)
+		}
+	}
+}
+
+func BenchmarkDots(b *testing.B) {
+	const width, count = 256, 100_000
+	into, query, rows := make([]int32, count), make([]int16, width), slices.Repeat([]int8{1}, width*count)
+	for name, dots := range map[string]func([]int32, []int16, []int8){"plain": dotsPlain, "best": Dots} {
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(width * count)
+			for b.Loop() {
+				dots(into, query, rows)
+			}
+		})
+	}
+}
