@@ -225,9 +225,11 @@ func (c *composer) relevant() error {
 	const candidates, unbounded = 12, 1 << 20
 	answer, err := c.reader.Ask(recall.Question{
 		Reach: c.reach, Text: c.request.Prompt, Limit: candidates, TokenBudget: unbounded, ExcerptSize: lineSize,
-		Keep: func(item recall.Item, match recall.Match) bool {
-			return isBinding(item) && c.isCandidate(item) || item.Passage == nil && !isBinding(item) && clearsFloor(match) ||
-				item.Passage != nil && item.Provenance[0].Session != c.Session && clearsFloor(match)
+		Keep: func(item recall.Item) bool {
+			if isBinding(item) {
+				return c.isCandidate(item)
+			}
+			return item.Why != nil && item.Why.Relevant && (item.Passage == nil || item.Provenance[0].Session != c.Session)
 		},
 	})
 	// What the agent already has takes a place too, or asking twice would bring up the next best.
@@ -246,9 +248,4 @@ func (c *composer) relevant() error {
 		}
 	}
 	return err
-}
-
-// clearsFloor reports whether an item has enough of a prompt to be worth an agent's attention.
-func clearsFloor(match recall.Match) bool {
-	return match.Amount >= 1.2 && match.Share >= 0.4
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"git-docmancer/git"
 	"git-docmancer/tree"
@@ -19,14 +20,7 @@ type Question struct {
 	ExcerptSize int // in bytes; 0 for the default
 
 	// Keep, if set, may turn an item down before it takes a place.
-	Keep func(Item, Match) bool
-}
-
-// A Match says how much of a question an item has. Each term counts by its
-// rarity, up to 1, so the figures mean the same in a small memory and a large one.
-type Match struct {
-	Amount float64
-	Share  float64 // Amount as a part of the whole question
+	Keep func(Item) bool
 }
 
 // An Answer is the items that bear on a question, by rank.
@@ -35,6 +29,8 @@ type Answer struct {
 	Tokens    int
 	Truncated bool // whether the budget left out an item
 	Commit    git.ID
+	Typos     map[string]string // words that memory lacks, each with the one that was searched in its place
+	Model     string            // the name of the one that was used
 }
 
 // Tokens estimates what text costs a model.
@@ -45,13 +41,14 @@ const citationTokens = 12
 
 // Ask returns the mandatory notes in reach, then the best matches.
 func (r *Reader) Ask(question Question) (answer Answer, err error) {
-	q := index.NewQuery(question.Text)
 	focus := focusOf(question.Reach, question.Text)
-	keep := func(item Item, match Match) bool {
-		return focus.admits(item.AppliesTo) && (question.Keep == nil || question.Keep(item, match))
+	keep := func(item Item) bool {
+		return focus.admits(item.AppliesTo) && (question.Keep == nil || question.Keep(item))
 	}
+	var q *index.Query
 	var binding, matches []Item
 	err = r.try(func() error {
+		q = index.NewQuery(question.Text, time.Now())
 		if binding, err = r.groups(question.Reach, mandatory); err != nil {
 			return err
 		}
@@ -60,17 +57,20 @@ func (r *Reader) Ask(question Question) (answer Answer, err error) {
 				return err
 			}
 		}
-		matches, err = r.search(q, question, keep)
+		hits, err := r.search(q, question, &answer)
+		if err == nil {
+			matches, err = r.choose(q, question.Reach, hits, keep)
+		}
 		return err
 	})
 	if err != nil {
 		return Answer{}, err
 	}
-	binding = slices.DeleteFunc(binding, func(item Item) bool { return !keep(item, Match{}) })
+	binding = slices.DeleteFunc(binding, func(item Item) bool { return !keep(item) })
 	slices.SortFunc(binding, func(a, b Item) int { return cmp.Compare(a.Path, b.Path) })
 	binding = slices.CompactFunc(binding, func(a, b Item) bool { return a.Path == b.Path })
 
-	answer.Commit = r.meta.Commit
+	answer.Commit, answer.Typos = r.meta.Commit, q.Corrections()
 	for i, item := range distinct(binding, matches) {
 		if i >= len(binding)+question.Limit && !item.Disputes(answer.Items...) {
 			break
@@ -102,7 +102,8 @@ func (a *Answer) add(q *index.Query, item Item, budget int) bool {
 	return true
 }
 
-func (r *Reader) search(q *index.Query, question Question, keep func(Item, Match) bool) ([]Item, error) {
+// search looks in all that is in reach, and tells answer which model it used.
+func (r *Reader) search(q *index.Query, question Question, answer *Answer) ([]index.Hit, error) {
 	unreviewed, err := r.unreviewed(question.Reach)
 	if err != nil {
 		return nil, err
@@ -127,12 +128,19 @@ func (r *Reader) search(q *index.Query, question Question, keep func(Item, Match
 		}
 		scopes = append(scopes, index.Scope{Index: r.evidence, Shards: shards, Linked: true})
 	}
-	const spare = 30 // for what is turned down, or repeats a better item
-	hits, err := index.Search(q, question.Limit+spare, scopes...)
-	if err != nil {
-		return nil, err
+	const spare = 40 // for what is turned down, repeats a better item, or overtakes one
+	m := r.openModel()
+	result, err := index.Search(q, m, question.Limit+spare, scopes...)
+	if r.behind = r.behind || result.Unembedded; m != nil && !result.Unembedded {
+		answer.Model = m.Name
 	}
-	var items []Item
+	return result.Hits, err
+}
+
+// choose makes ranked items of hits.
+func (r *Reader) choose(q *index.Query, reach Reach, hits []index.Hit, keep func(Item) bool) ([]Item, error) {
+	var ranked []Item
+	asked := speakerIn(q.Text)
 	for _, hit := range hits {
 		item, err := itemOf(hit.Doc)
 		if err != nil {
@@ -142,13 +150,19 @@ func (r *Reader) search(q *index.Query, question Question, keep func(Item, Match
 			item.Project = r.projectName(item.Project)
 		} else if item.Note != nil {
 			if err = r.complete(item); err == nil && item.Status == tree.Active {
-				item, err = r.Once(question.Reach, item)
+				item, err = r.Once(reach, item)
 			}
 		}
 		if err != nil {
 			return nil, err
 		}
-		if !keep(item, Match{hit.Amount, hit.Share}) {
+		item.Why = explain(hit, item, asked)
+		ranked = append(ranked, item)
+	}
+	rank(q, ranked)
+	var items []Item
+	for _, item := range ranked {
+		if !keep(item) {
 			continue
 		}
 		if items = append(items, item); item.Note != nil { // a dispute is told whole
@@ -179,12 +193,21 @@ func distinct(binding, matches []Item) []Item {
 		}
 		return terms[item.Address]
 	}
+	// Resumed sessions and pasted plans say a long passage again, almost word for word.
+	repeats := func(item, other Item) bool {
+		const long = 200 // bytes
+		return len(item.Text) > long && 10*min(len(item.Text), len(other.Text)) > 9*max(len(item.Text), len(other.Text)) &&
+			20*shared(termsOf(item), termsOf(other)) >= 19*len(termsOf(item))
+	}
 	for _, item := range matches {
 		text := string(item.Kind) + tree.Fingerprint(item.Text) + strings.Join(item.AppliesTo, ",")
 		if seen[text] || seen[item.Address] {
 			continue
 		}
 		seen[text], seen[item.Address] = true, true
+		if item.Passage != nil && slices.ContainsFunc(items, func(other Item) bool { return other.Passage != nil && repeats(item, other) }) {
+			continue
+		}
 		at := len(items)
 		if item.Kind == NoteKind {
 			if echo := slices.IndexFunc(items, func(other Item) bool {
@@ -200,11 +223,15 @@ func distinct(binding, matches []Item) []Item {
 
 // covers reports whether a passage says what a note does, and not much more.
 func covers(passage, note map[string]bool) bool {
-	shared := 0
-	for term := range note {
-		if passage[term] {
-			shared++
+	both := shared(passage, note)
+	return 4*both >= 3*len(note) && 2*both >= len(passage)
+}
+
+func shared(a, b map[string]bool) (count int) {
+	for term := range a {
+		if b[term] {
+			count++
 		}
 	}
-	return 4*shared >= 3*len(note) && 2*shared >= len(passage)
+	return count
 }

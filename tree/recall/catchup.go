@@ -43,16 +43,16 @@ func catchUp(ctx context.Context, home tree.Home, x *index.Index, meta *notesMet
 		return err
 	}
 	revisions, err := revisionsOf(store, changes, log)
-	update := noteUpdate{ctx: ctx, home: home, x: x, meta: meta, store: store, claims: map[string][]pendingNote{}}
+	notes := noteUpdate{ctx: ctx, home: home, x: x, meta: meta, store: store, claims: map[string][]pendingNote{}}
 	for _, path := range slices.Sorted(maps.Keys(revisions)) {
 		if err == nil {
-			err = update.apply(path, revisions[path])
+			err = notes.apply(path, revisions[path])
 		}
 	}
 	if err != nil {
 		return err
 	}
-	return update.finish()
+	return notes.finish()
 }
 
 func journalSince(ctx context.Context, home tree.Home, since, tip git.ID) (log []git.LogEntry, err error) {

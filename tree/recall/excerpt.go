@@ -52,23 +52,41 @@ func Opening(text string, size int) string {
 	return text
 }
 
-// excerpt returns the part of text, of about size bytes, that has most of the question.
+// excerpt returns the part of text, of about size bytes, that answers: it starts at a sentence
+// with words of the question, since what follows them is the answer more often than what precedes.
 func excerpt(q *index.Query, text string, size int) string {
 	if len(text) <= size {
 		return text
 	}
-	best, most := 0, 0.0
-	for start := 0; start < len(text); start += breakBefore(text[start:], size/3) {
-		rest := text[start:]
-		if weight := q.Weight(rest[:breakBefore(rest, size)]); weight > most {
-			best, most = start, weight
+	const askingWeight = 0.5 // of a sentence that only asks
+	type piece struct {
+		start, end int
+		weight     float64
+	}
+	var pieces []piece
+	start := 0
+	for sentence := range index.Sentences(text) {
+		for rest := sentence; rest != ""; {
+			end := breakBefore(rest, size/2)
+			weight := q.Weight(rest[:end])
+			if index.IsQuestion(sentence) {
+				weight *= askingWeight
+			}
+			pieces, rest, start = append(pieces, piece{start, start + end, weight}), rest[end:], start+end
 		}
-		if len(rest) <= size {
-			break
+	}
+	best, most := 0, 0.0
+	for i, first := range pieces {
+		weight, strongest := 0.0, 0.0
+		for j := i; (first.weight > 0 || i == 0) && j < len(pieces) && pieces[j].end-first.start <= size; j++ {
+			weight, strongest = weight+pieces[j].weight, max(strongest, pieces[j].weight)
+		}
+		if weight += 2 * strongest; weight > most {
+			best, most = first.start, weight
 		}
 	}
 	if best == 0 {
 		return Opening(text, size)
 	}
-	return "… " + Opening(strings.TrimSpace(text[best:]), size)
+	return "… " + Opening(text[best:], size)
 }

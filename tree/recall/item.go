@@ -46,6 +46,7 @@ type Item struct {
 
 	*Note
 	*Passage
+	Why *Explanation `json:"explanation,omitempty"` // of a match in an answer
 
 	Text string `json:"-"` // all of it, of which Excerpt is a part
 }
@@ -119,7 +120,7 @@ func (item Item) Labels() []string {
 
 func (item Item) doc(heading string) index.Doc {
 	data, _ := json.Marshal(item) // strings and times always encode
-	return index.Doc{Heading: heading, Text: item.Text, Data: data}
+	return index.Doc{Heading: heading, Text: item.Text, Data: data, Time: item.RecordedAt, IsPrompt: item.Passage != nil && item.Role == evidence.User}
 }
 
 func itemOf(doc index.Doc) (Item, error) {

@@ -71,7 +71,7 @@ const (
 
 // IndexNotes brings the index of notes up to main.
 func IndexNotes(ctx context.Context, home tree.Home) error {
-	return index.Update(ctx, notesDir(home), schema, func(x *index.Index, meta *notesMeta) (bool, error) {
+	return update(ctx, home, notesDir(home), func(x *index.Index, meta *notesMeta) (bool, error) {
 		tip, err := home.Tip(ctx)
 		if err != nil || tip == meta.Commit {
 			return false, err

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"git-docmancer/tree"
 	"git-docmancer/tree/evidence"
 	"git-docmancer/tree/internal/index"
+	"git-docmancer/tree/model"
 	"git-docmancer/tree/project"
 	"git-docmancer/tree/team"
 )
@@ -29,9 +29,13 @@ type Reader struct {
 	teamMeta teamMeta
 	rebuilt  bool // whether the published indexes were given up
 	behind   bool
+	damaged  bool // whether there was none to use, though there is something to index
 
 	store   *tree.Snapshot // nil until a backing is needed
 	machine string
+
+	model      *model.Model // likewise, and if there is none
+	modelFault error
 }
 
 // Open starts reading. Without a store, memory is empty.
@@ -53,7 +57,23 @@ func (r *Reader) Close() {
 	if r.store != nil {
 		r.store.Objects.Close()
 	}
-	r.notes, r.evidence, r.team, r.store = nil, nil, nil, nil
+	r.model.Close()
+	r.notes, r.evidence, r.team, r.store, r.model = nil, nil, nil, nil, nil
+}
+
+func (r *Reader) openModel() *model.Model {
+	if r.model == nil {
+		r.model, r.modelFault = model.Open(r.home)
+	}
+	return r.model
+}
+
+// Fault returns what the Reader had to do without, if the user should know of it.
+func (r *Reader) Fault() error {
+	if r.modelFault == nil && r.damaged {
+		return errors.New("the index is missing or damaged, and is being rebuilt")
+	}
+	return r.modelFault
 }
 
 // Behind reports whether the Reader had to work around an index that is out of
@@ -98,7 +118,7 @@ func (r *Reader) openNotes() error {
 	if err != nil || tip == r.meta.Commit {
 		return err
 	}
-	r.behind = true
+	r.behind, r.damaged = true, r.damaged || r.meta.Commit == ""
 	return catchUp(r.ctx, r.home, r.notes, &r.meta, tip)
 }
 
@@ -117,7 +137,7 @@ func (r *Reader) openEvidence(reach Reach) error {
 	if err != nil || len(stamps) == 0 {
 		return err
 	}
-	r.behind = true
+	r.behind, r.damaged = true, r.damaged || !published
 	exclusions, err := r.home.Exclusions(r.ctx)
 	if err != nil {
 		return err
@@ -125,31 +145,6 @@ func (r *Reader) openEvidence(reach Reach) error {
 	maps.DeleteFunc(stamps, func(key evidence.Key, _ string) bool { return !reach.All && key.Project() != reach.Project.ID })
 	_, err = syncEvidence(r.ctx, r.home, r.evidence, stamps, exclusions, true)
 	return err
-}
-
-// Refresh publishes indexes that are whole and up to date.
-func Refresh(ctx context.Context, home tree.Home) error {
-	if err := home.CheckFormat(); err != nil || !home.HasStore() {
-		return err
-	}
-	for _, dir := range []string{notesDir(home), evidenceDir(home)} {
-		if err := index.DiscardIfDamaged(ctx, dir, schema); err != nil {
-			return err
-		}
-	}
-	if err := IndexNotes(ctx, home); err != nil {
-		return err
-	}
-	return Reconsider(ctx, home)
-}
-
-// Rebuild publishes indexes that are made from nothing, and so hold no trace of what has been deleted.
-func Rebuild(ctx context.Context, home tree.Home) error {
-	err := errors.Join(index.Discard(ctx, notesDir(home)), index.Discard(ctx, evidenceDir(home)), os.RemoveAll(home.Cache("unreviewed")))
-	if err != nil {
-		return err
-	}
-	return Refresh(ctx, home)
 }
 
 // A Reach is what recall may see: global notes, and those of one project or of all.
@@ -271,14 +266,4 @@ func (r *Reader) Count(reach Reach) (Counts, []tree.Problem) {
 		problems = append(problems, tree.Problem{Path: tree.Tilde(r.home.Tree()) + "/" + path, Cause: r.meta.Unreadable[path]})
 	}
 	return counts, problems
-}
-
-// IndexIsCurrent reads the published indexes whole, and reports whether they are sound and up to main.
-func IndexIsCurrent(ctx context.Context, home tree.Home) bool {
-	var meta notesMeta
-	notes, _ := index.Open(notesDir(home), schema, &meta)
-	passages, published := index.Open(evidenceDir(home), schema, &evidenceMeta{})
-	stamps, _ := evidence.List(home)
-	tip, _ := home.Tip(ctx)
-	return meta.Commit == tip && (published || len(stamps) == 0) && notes.Verify() == nil && passages.Verify() == nil
 }

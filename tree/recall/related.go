@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"git-docmancer/tree"
 	"git-docmancer/tree/internal/index"
@@ -88,14 +89,15 @@ func (r *Reader) Superseded(item Item) (losers []Item, err error) {
 }
 
 // Near returns the active notes of a project, by its name, or the global ones for
-// "", that have most words in common with a text. Its copies and rivals are among them.
+// "", that are most like a text, in words or meaning. Its copies and rivals are among them.
 func (r *Reader) Near(project, text string) (items []Item, err error) {
 	const candidates = 40
 	err = r.try(func() error {
-		hits, err := index.Search(index.NewQuery(text), candidates, index.Scope{Index: r.notes, Shards: []string{mandatory.shard(project), advisory.shard(project)}})
-		items = make([]Item, len(hits))
-		for i := 0; i < len(hits) && err == nil; i++ {
-			items[i], err = itemOf(hits[i].Doc)
+		scope := index.Scope{Index: r.notes, Shards: []string{mandatory.shard(project), advisory.shard(project)}}
+		result, err := index.Search(index.NewQuery(text, time.Now()), r.openModel(), candidates, scope)
+		items = make([]Item, len(result.Hits))
+		for i := 0; i < len(items) && err == nil; i++ {
+			items[i], err = itemOf(result.Hits[i].Doc)
 		}
 		return err
 	})

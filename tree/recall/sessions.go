@@ -26,7 +26,7 @@ type evidenceMeta struct {
 // IndexEvidence brings the index of evidence up to the files. It returns those
 // that could not be read.
 func IndexEvidence(ctx context.Context, home tree.Home, exclusions tree.Exclusions) (problems []tree.Problem, err error) {
-	err = index.Update(ctx, evidenceDir(home), schema, func(x *index.Index, meta *evidenceMeta) (bool, error) {
+	err = update(ctx, home, evidenceDir(home), func(x *index.Index, meta *evidenceMeta) (bool, error) {
 		stamps, err := evidence.List(home)
 		if err != nil {
 			return false, err
@@ -81,7 +81,7 @@ func syncEvidence(ctx context.Context, home tree.Home, x *index.Index, stamps ma
 			if indexed[key] != "" {
 				err = x.Remove(string(key), key.Project())
 			}
-			err = errors.Join(err, x.Add(key.Project(), index.Group{Key: string(key), Stamp: stamp, Docs: passages(items)}))
+			err = errors.Join(err, x.Add(key.Project(), index.Group{Key: string(key), Stamp: stamp, Title: topicOf(items), Docs: passages(items)}))
 		}
 	}
 	return problems, err
@@ -93,6 +93,15 @@ func shownDigest(items []Item) string {
 		shown = append(append(shown, item.Provenance[0].Turn...), item.Title...)
 	}
 	return tree.ContentHash(shown)[:16]
+}
+
+// topicOf returns what a session is about: its title, and how it opens.
+func topicOf(turns []Item) string {
+	const opening = 200 // bytes
+	if len(turns) == 0 {
+		return ""
+	}
+	return turns[0].Title + "\n" + Opening(turns[0].Text, opening)
 }
 
 // passages cuts turns into documents.

@@ -43,7 +43,7 @@ func IndexTeam(ctx context.Context, place project.Place) error {
 	if err := index.DiscardIfDamaged(ctx, teamDir(place.Home, place.Top()), schema); err != nil {
 		return err
 	}
-	return index.Update(ctx, teamDir(place.Home, place.Top()), schema, func(x *index.Index, meta *teamMeta) (bool, error) {
+	return update(ctx, place.Home, teamDir(place.Home, place.Top()), func(x *index.Index, meta *teamMeta) (bool, error) {
 		return syncTeam(ctx, place, checkout, x, meta)
 	})
 }

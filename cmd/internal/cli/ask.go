@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -33,6 +35,7 @@ func (a *app) askCommand() *cobra.Command {
 	cmd.Flags().IntVar(&question.Limit, "limit", ops.DefaultLimit, "show at most this many items, besides mandatory notes")
 	cmd.Flags().IntVar(&question.TokenBudget, "token-budget", ops.DefaultBudget, "keep the items within this many tokens")
 	cmd.Flags().BoolVar(&fresh, "fresh", false, "harvest first")
+	cmd.Flags().BoolVar(&question.Explain, "explain", false, "show why each item ranks where it does")
 	cmd.Flags().Bool("no-answer", false, "show the items only, and ask no model")
 	acceptFlags(cmd, []string{"answer", "debug", "no-cite", "no-stream", "read-only"}, "mode", "agent")
 	apply := cmd.Flags().Bool("apply", false, "")
@@ -53,8 +56,14 @@ func (a *app) askCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if answer.Fault != nil {
+			a.report("warning", yellow, answer.Fault)
+		}
 		if err := a.show(ctx, answer, func(p *page) { p.items(answer.Ranked, question.AllProjects) }); err != nil || a.json {
 			return err
+		}
+		for _, typo := range slices.Sorted(maps.Keys(answer.Typos)) {
+			a.hint("memory has no %q, so %q was searched for", typo, answer.Typos[typo])
 		}
 		if len(answer.Ranked) == 0 {
 			fmt.Fprintln(a.stderr, "Memory holds nothing on that.")
@@ -97,7 +106,23 @@ func (p *page) items(items []recall.Item, withProject bool) {
 			project = item.Project
 		}
 		p.block(indent, dim, joined(" · ", append([]string{project}, citation(item)...)...))
+		if item.Why != nil {
+			p.block(indent, yellow, explanation(item.Why))
+		}
 	}
+}
+
+func explanation(why *recall.Explanation) string {
+	var sum []string
+	for _, reason := range why.Reasons {
+		sum = append(sum, fmt.Sprintf("%s %+.2f", reason.Name, reason.Points))
+	}
+	parts := []string{fmt.Sprintf("score %.2f: %s", why.Score, strings.Join(sum, ", "))}
+	if why.Latest {
+		parts = append(parts, "moved up as the latest statement of its rule")
+	}
+	floor := map[bool]string{true: "enough", false: "too little"}[why.Relevant]
+	return strings.Join(append(parts, fmt.Sprintf("fit %.2f, %s for a hook", why.Fit, floor)), " · ")
 }
 
 func speaker(item recall.Item) string {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
@@ -46,9 +45,7 @@ func (a *app) harvest(ctx context.Context, w *ops.Workspace, options harvest.Opt
 func (a *app) withProgress(ctx context.Context, w *ops.Workspace, options harvest.Options) (harvest.Report, error) {
 	var bar *progressbar.ProgressBar
 	if isTerminal(a.stderr) {
-		bar = progressbar.NewOptions64(1,
-			progressbar.OptionSetWriter(a.stderr), progressbar.OptionSetDescription("Reading sessions"), progressbar.OptionSetWidth(24),
-			progressbar.OptionSetPredictTime(false), progressbar.OptionThrottle(80*time.Millisecond))
+		bar = a.progressBar(1, "Reading sessions")
 		options.Progress = func(done, total int64) {
 			const afterwards = 5 // merging and indexing take about a fifth as long again
 			if bar.ChangeMax64(total + total/afterwards + 1); done == total {

@@ -79,8 +79,11 @@ func (a *app) say(label string, color style, message string) {
 	fmt.Fprint(a.stderr, p.String())
 }
 
-func (a *app) fail(err error) {
-	a.say("error", red, strings.TrimSpace(err.Error()))
+func (a *app) fail(err error) { a.report("error", red, err) }
+
+// report says what went wrong, and what to do next.
+func (a *app) report(label string, color style, err error) {
+	a.say(label, color, strings.TrimSpace(err.Error()))
 	if hinted, ok := errors.AsType[tree.Hinted](err); ok && hinted.Hint() != "" {
 		a.hint("%s", hinted.Hint())
 	}

@@ -116,6 +116,7 @@ func (a *app) rootCommand() *cobra.Command {
 			a.mcpCommand(),
 			a.hookCommand(),
 		}},
+		{"More", []*cobra.Command{a.modelsCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
 		for _, cmd := range group.commands {

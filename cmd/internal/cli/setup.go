@@ -13,6 +13,7 @@ import (
 	"git-docmancer/harvest"
 	"git-docmancer/hooks/connect"
 	"git-docmancer/tree"
+	"git-docmancer/tree/model"
 )
 
 const privacyWarning = "Your agents' files and sessions are read, and kept on this machine with secrets redacted. " +
@@ -25,6 +26,7 @@ type setup struct {
 	Projects []harvest.ProjectReport `json:"projects"`
 	Limits   []ops.Limit             `json:"limits"`
 	*connect.Plan
+	Model   string          `json:"model,omitempty"` // to download
 	Applied bool            `json:"applied"`
 	Harvest harvest.Report  `json:"harvest"`
 	Try     *ops.Suggestion `json:"try,omitempty"`
@@ -33,7 +35,7 @@ type setup struct {
 type setupFlags struct {
 	*consent
 	agents, ignore, only []string
-	all                  bool
+	all, model           bool
 	profile              string
 }
 
@@ -48,11 +50,15 @@ func (a *app) setupCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&flags.all, "all", false, "connect every agent, detected or not")
 	cmd.Flags().StringArrayVar(&flags.ignore, "ignore", nil, "neither read nor serve this `project`")
 	cmd.Flags().StringArrayVar(&flags.only, "only", nil, "limit a project to some agents, as `project=agent,agent`")
+	cmd.Flags().BoolVar(&flags.model, "model", false, "download the model for search by meaning (default: unless --yes is given)")
 	cmd.Flags().StringVar(&flags.profile, "profile", "", "the Python docmancer's choice of back end")
 	_ = cmd.Flags().MarkHidden("profile")
 	return a.inWorkspace(cmd, func(ctx context.Context, w *ops.Workspace, _ []string) error {
 		if flags.profile == "scale" {
 			a.say("warning", yellow, "there is no Qdrant back end; the one index serves every size")
+		}
+		if !cmd.Flags().Changed("model") { // nothing is downloaded on a plan that nobody reads
+			flags.model = !flags.yes
 		}
 		s, err := a.planSetup(ctx, w, flags)
 		if err != nil {
@@ -91,6 +97,9 @@ func (a *app) planSetup(ctx context.Context, w *ops.Workspace, flags setupFlags)
 	if s.Harvest, err = a.withProgress(ctx, w, harvest.Options{DryRun: true}); err != nil {
 		return nil, err
 	}
+	if flags.model && !slices.ContainsFunc(model.List(w.Home), func(info model.Info) bool { return info.InUse }) {
+		s.Model = model.Default
+	}
 	s.Projects = s.Harvest.Projects
 	for i, name := range slices.Concat(flags.ignore, flags.only) {
 		var agents []string
@@ -127,7 +136,12 @@ func (a *app) applySetup(ctx context.Context, s *setup) (*ops.Workspace, error) 
 	if err := s.Apply(ctx); err != nil {
 		return nil, err
 	}
-	s.Applied = true
+	if s.Applied = true; s.Model != "" {
+		if _, err := a.getModel(ctx, w, model.Request{}); err != nil {
+			a.say("warning", yellow, err.Error())
+			a.hint("search goes by words alone; \"git docmancer models get\" tries again")
+		}
+	}
 	s.Try, err = w.Suggest(ctx)
 	return w, err
 }
@@ -140,6 +154,11 @@ func (p *page) setupPlan(s *setup, home tree.Home) {
 			name, value := limit.Setting()
 			p.hunks(fmt.Sprintf("+[docmancer %s]\n+\t%s = %s\n", strconv.Quote(limit.Folder), name, value))
 		}
+		p.line()
+	}
+	if s.Model != "" {
+		p.line(p.paint(bold, "download "+s.Model), " ", p.paint(dim, "(leave it out with --model=false)"))
+		p.block("  ", plain, "A model of 30 MB from "+model.Hub()+", so that search finds meaning as well as words. It runs on this machine.")
 		p.line()
 	}
 	p.line(p.paint(bold, "harvest into "+tree.Tilde(home.Tree())))

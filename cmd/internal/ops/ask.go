@@ -3,6 +3,7 @@ package ops
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,6 +27,7 @@ type Question struct {
 	Text        string
 	Limit       int
 	TokenBudget int
+	Explain     bool // whether items say why they rank where they do
 }
 
 // An Answer is the cited items that bear on a question.
@@ -42,6 +44,10 @@ type Answer struct {
 	Commit    git.ID            `json:"index_revision"`
 	Prose     *string           `json:"answer"` // null: no model is asked
 
+	Typos map[string]string `json:"typos,omitempty"` // each with the word that was searched in its place
+	Model string            `json:"embedding_model,omitempty"`
+
+	Fault     error         `json:"-"` // what the search had to do without, the first time that it had to
 	Ranked    []recall.Item `json:"-"`
 	ProjectID string        `json:"-"`
 }
@@ -71,9 +77,17 @@ func (w *Workspace) Ask(ctx context.Context, q Question) (Answer, error) {
 		found, err := reader.Ask(recall.Question{Reach: reach, Text: q.Text, Limit: q.Limit, TokenBudget: min(q.TokenBudget, largestBudget)})
 		answer.Ranked, answer.Tokens, answer.Truncated, answer.Commit = found.Items, found.Tokens, found.Truncated, found.Commit
 		answer.Project, answer.ProjectID = reach.Project.Name, reach.Project.ID
+		answer.Typos, answer.Model = found.Typos, found.Model
+		if fault := reader.Fault(); w.Agent == "" && w.isNews(fault) {
+			answer.Fault = fault
+		}
 		return err
 	})
-	for _, item := range answer.Ranked {
+	for i := range answer.Ranked {
+		if !q.Explain {
+			answer.Ranked[i].Why = nil
+		}
+		item := answer.Ranked[i]
 		switch {
 		case item.Note == nil:
 			answer.Evidence = append(answer.Evidence, item)
@@ -88,6 +102,23 @@ func (w *Workspace) Ask(ctx context.Context, q Question) (Answer, error) {
 		}
 	}
 	return answer, err
+}
+
+// isNews reports whether there is a fault of which the user has not been told yet, and takes it as told.
+func (w *Workspace) isNews(fault error) bool {
+	path := w.Home.State("fault")
+	told, _ := os.ReadFile(path)
+	if fault == nil {
+		if told != nil {
+			_ = os.Remove(path) // at worst the next fault goes unsaid
+		}
+		return false
+	}
+	if string(told) == fault.Error() {
+		return false
+	}
+	_ = git.WriteFile(path, []byte(fault.Error())) // at worst it is said again
+	return true
 }
 
 // A Listing chooses among the notes in reach.

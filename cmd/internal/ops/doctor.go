@@ -15,12 +15,13 @@ import (
 	"git-docmancer/hooks/connect"
 	"git-docmancer/journal"
 	"git-docmancer/tree"
+	"git-docmancer/tree/model"
 	"git-docmancer/tree/recall"
 )
 
 // A Check is one thing that was examined.
 type Check struct {
-	Subject    string        `json:"subject"` // git, store, index, sources, or an agent
+	Subject    string        `json:"subject"` // git, store, index, model, sources, or an agent
 	Level      connect.Level `json:"level"`
 	Message    string        `json:"message"`
 	Fix        string        `json:"fix,omitempty"`
@@ -105,9 +106,24 @@ func (w *Workspace) examineHome(ctx context.Context) []Check {
 			return recall.Refresh(ctx, w.Home)
 		}))
 	}
+	checks = append(checks, w.examineModel()...)
 	if problems := harvest.Last(w.Home).Problems; len(problems) > 0 {
 		checks = append(checks, fault("sources", connect.Warning,
 			journal.Count(len(problems), "source")+" could not be read whole", `"git docmancer status" names them`))
 	}
 	return checks
+}
+
+func (w *Workspace) examineModel() []Check {
+	m, err := model.Open(w.Home)
+	defer m.Close()
+	if m != nil {
+		err = m.Verify()
+	}
+	if hinted, ok := errors.AsType[tree.Hinted](err); ok {
+		return []Check{fault("model", connect.Warning, err.Error(), hinted.Hint())}
+	} else if m == nil {
+		return nil
+	}
+	return []Check{passed("model", m.Name+" is sound")}
 }

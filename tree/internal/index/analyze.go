@@ -221,12 +221,16 @@ func (a *Analyzer) term(word string) string {
 	}
 	lower := strings.ToLower(word)
 	if term, known = a.terms[lower]; !known {
-		a.env.SetCurrent(withoutAccents(lower))
-		english.Stem(a.env)
-		term = a.env.Current()
+		term = a.stem(withoutAccents(lower))
 	}
 	a.terms[strings.Clone(word)] = term
 	return term
+}
+
+func (a *Analyzer) stem(word string) string {
+	a.env.SetCurrent(word)
+	english.Stem(a.env)
+	return a.env.Current()
 }
 
 func withoutAccents(word string) string {

@@ -22,10 +22,12 @@ import (
 	"slices"
 
 	zap "github.com/blevesearch/zapx/v17"
+
+	"git-docmancer/tree/model"
 )
 
 // version covers the segments' layout and the analyzer.
-const version = 1
+const version = 2
 
 const manifestName = "manifest.json"
 
@@ -91,6 +93,10 @@ func (s *segment) close() {
 		_ = s.zap.Close()
 		s.zap = nil
 	}
+	if s.vectors != nil {
+		s.vectors.mapped.Close()
+		s.vectors = nil
+	}
 }
 
 // guard runs work on segments. The segment reader trusts its bytes, so damage
@@ -102,10 +108,10 @@ func guard(work func() error) (err error) {
 			err = fmt.Errorf("%w: %v", ErrUnusable, cause)
 		}
 	}()
-	if err := work(); err != nil {
+	if err = work(); err != nil && !errors.Is(err, ErrUnusable) {
 		return fmt.Errorf("%w: %w", ErrUnusable, err)
 	}
-	return nil
+	return err
 }
 
 // open returns a shard's segments, ready to be read.
@@ -121,6 +127,7 @@ func (x *Index) load(segments []*segment) error {
 		if s.zap != nil {
 			continue
 		}
+		s.dir = x.dir
 		path := filepath.Join(x.dir, s.File)
 		info, err := os.Stat(path)
 		if err != nil || info.Size() != s.Size {
@@ -139,15 +146,32 @@ func (x *Index) load(segments []*segment) error {
 // Verify reads every published segment whole, and checks it.
 func (x *Index) Verify() error {
 	return guard(func() error {
-		for _, segments := range x.Shards {
-			for _, s := range segments {
-				if data, err := os.ReadFile(filepath.Join(x.dir, s.File)); err != nil || crc32.ChecksumIEEE(data) != s.Checksum {
-					return errors.Join(errMalformed, err)
-				}
+		for _, f := range x.files() {
+			if data, err := os.ReadFile(filepath.Join(x.dir, f.File)); err != nil || crc32.ChecksumIEEE(data) != f.Checksum {
+				return errors.Join(errMalformed, err)
 			}
 		}
 		return nil
 	})
+}
+
+func (x *Index) files() (files []file) {
+	for _, segments := range x.Shards {
+		for _, s := range segments {
+			files = append(files, s.files()...)
+		}
+	}
+	return files
+}
+
+// IsEmbedded reports whether every segment has the vectors of a model, or for nil of none.
+func (x *Index) IsEmbedded(m *model.Model) bool {
+	for _, segments := range x.Shards {
+		if slices.ContainsFunc(segments, func(s *segment) bool { return s.Embeddings.Model != m.ID() }) {
+			return false
+		}
+	}
+	return true
 }
 
 // ShardNames returns the shards that hold anything, in order.

@@ -11,9 +11,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 const shard = "main"
+
+// now is a Wednesday.
+var now = time.Date(2026, time.March, 18, 15, 0, 0, 0, time.UTC)
 
 func check(t testing.TB, err error) {
 	t.Helper()
@@ -40,15 +44,15 @@ func inMemory(t testing.TB, groups ...Group) *Index {
 
 func search(t testing.TB, x *Index, question string) []Hit {
 	t.Helper()
-	hits, err := Search(NewQuery(question), 10, Scope{Index: x, Shards: []string{shard}, Linked: true})
+	result, err := Search(NewQuery(question, now), nil, 10, Scope{Index: x, Shards: []string{shard}, Linked: true})
 	check(t, err)
-	return hits
+	return result.Hits
 }
 
 // replace publishes groups in place of those with their keys, and counts that in the index's meta.
 func replace(t testing.TB, dir string, groups ...Group) {
 	t.Helper()
-	check(t, Update(t.Context(), dir, 1, func(x *Index, updates *int) (bool, error) {
+	check(t, Update(t.Context(), dir, 1, nil, func(x *Index, updates *int) (bool, error) {
 		*updates++
 		for _, g := range groups {
 			if err := x.Remove(g.Key, shard); err != nil {
@@ -125,7 +129,7 @@ func TestAReaderNeitherWaitsNorWrites(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "index")
 	replace(t, dir, group("a", "old text"))
 	reader, _ := open(t, dir)
-	check(t, Update(t.Context(), dir, 1, func(*Index, *int) (bool, error) {
+	check(t, Update(t.Context(), dir, 1, nil, func(*Index, *int) (bool, error) {
 		check(t, errors.Join(reader.Remove("a", shard), reader.Add(shard, group("b", "private text"))))
 		if other, _ := open(t, dir); len(search(t, other, "old")) != 1 || len(search(t, other, "private")) != 0 {
 			t.Error("one reader sees another's changes")
@@ -157,7 +161,7 @@ func TestDamageIsFoundAndRepaired(t *testing.T) {
 			check(t, errors.Join(err, os.WriteFile(files[0], damage(data), 0o600)))
 
 			x, _ := open(t, dir)
-			if _, err := Search(NewQuery("text"), 1, Scope{Index: x, Shards: []string{shard}}); err != nil && !errors.Is(err, ErrUnusable) {
+			if _, err := Search(NewQuery("text", now), nil, 1, Scope{Index: x, Shards: []string{shard}}); err != nil && !errors.Is(err, ErrUnusable) {
 				t.Errorf("%s %s: %v", pattern, name, err)
 			}
 			x.Close()

@@ -3,6 +3,8 @@ package index
 import (
 	"slices"
 	"strings"
+	"time"
+	"unicode"
 )
 
 // Bounds on a question. Of a longer one, such as a pasted log, the start and the
@@ -12,25 +14,42 @@ const (
 	maxTerms    = 400
 )
 
-// A Query is a question, as terms.
+// A Query is a question, as terms. It serves one search at a time.
 type Query struct {
+	Text string // what is searched of the question
+
 	terms    []queryTerm
 	position map[string]int  // of each text in terms
 	pairs    map[[2]int]bool // terms that follow each other
+	phrases  []string        // what stands in quotation marks, as plain gives it
+	period   period
 	analyzer *Analyzer
 }
 
 type queryTerm struct {
 	Term
-	idf float64 // set by Search
+	word     string // as it was typed, if it is all letters
+	isName   bool   // whether it has a capital that no rule of spelling asks for
+	optional bool   // whether a match can do without it: it is small talk, or part of a date
+
+	// Set by Search.
+	idf       float64
+	unknown   bool   // whether no document has it
+	corrected string // the word that is searched in its place
 }
 
-// NewQuery reads any text as a question.
-func NewQuery(text string) *Query {
+// smallTalk steers a conversation, and says nothing of its subject. A small memory
+// cannot tell, because every word is rare there.
+const smallTalk = `again ahead all alright another back bit carry continue cool done else fine get give go good great hello hey hi keep last
+	leave let like look make may more much must nah need next no nope not now off ok okay once one only other out perfect please really
+	right say see sound still stop sure take tell thank thing think try up use wait want way well work wrong yeah yep yes yet`
+
+// NewQuery reads any text as a question that is asked at a time.
+func NewQuery(text string, now time.Time) *Query {
 	if len(text) > maxQuestion {
 		text = strings.ToValidUTF8(text[:maxQuestion/2]+"\n"+text[len(text)-maxQuestion/2:], "")
 	}
-	q := &Query{position: map[string]int{}, pairs: map[[2]int]bool{}, analyzer: NewAnalyzer()}
+	q := &Query{Text: text, position: map[string]int{}, pairs: map[[2]int]bool{}, analyzer: NewAnalyzer()}
 	var terms []Term
 	q.analyzer.Terms(text, func(term Term) { terms = append(terms, term) })
 	if len(terms) > maxTerms {
@@ -50,44 +69,122 @@ func NewQuery(text string) *Query {
 			previous = at
 		}
 	}
+	var date string
+	q.period, date = periodIn(text, now)
+	q.mark(smallTalk+" "+date, func(term *queryTerm) { term.optional = true })
+	q.readSpelling()
 	return q
 }
 
-// match returns which terms text has, and the weight of the pairs that stand
-// as close together there as in the question.
-func (q *Query) match(text string) (found []bool, pairs float64) {
-	const reach = 2
-	found = make([]bool, len(q.terms))
-	counted := map[[2]int]bool{}
-	previous, distance := -1, 0
+// mark calls set for each term of the question that text has too.
+func (q *Query) mark(text string, set func(*queryTerm)) {
+	q.analyzer.Terms(text, func(term Term) {
+		if at, found := q.position[term.Text]; found {
+			set(&q.terms[at])
+		}
+	})
+}
+
+// readSpelling finds what terms do not keep: words as they were typed, capitals and quotation marks.
+func (q *Query) readSpelling() {
+	for sentence := range Sentences(q.Text) {
+		for i, word := range strings.FieldsFunc(sentence, func(r rune) bool { return !isWordRune(r) }) {
+			if i > 0 && strings.ContainsFunc(word, unicode.IsUpper) {
+				q.mark(word, func(term *queryTerm) { term.isName = true })
+			}
+			if at, found := q.position[q.analyzer.term(word)]; found && !strings.ContainsFunc(word, func(r rune) bool { return r|0x20 < 'a' || r|0x20 > 'z' }) {
+				q.terms[at].word = strings.ToLower(word)
+			}
+		}
+	}
+	parts := strings.Split(strings.NewReplacer("“", `"`, "”", `"`, "`", `"`).Replace(q.Text), `"`)
+	for i := 1; i < len(parts)-1; i += 2 {
+		if phrase := plain(parts[i]); strings.Count(phrase, " ") > 2 {
+			q.phrases = append(q.phrases, phrase)
+		}
+	}
+}
+
+// plain returns the words of text in lower case, with one space around each.
+func plain(text string) string {
+	return " " + strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !isWordRune(r) && !isCJK(r) }), " ") + " "
+}
+
+// An overlap is what one text has of the question.
+type overlap struct {
+	found []bool  // by term
+	pairs int     // that stand as close together as in the question
+	near  float64 // the most weight within a few words
+}
+
+func (q *Query) overlap(text string) overlap {
+	const pairReach, nearReach = 2, 12 // in terms
+	o := overlap{found: make([]bool, len(q.terms))}
+	type occurrence struct{ term, place int }
+	var recent []occurrence // each term's last, within nearReach
+	var counted [][2]int
+	place := 0
 	q.analyzer.Terms(text, func(term Term) {
 		at, ok := q.position[term.Text]
 		if ok {
-			found[at] = true
+			o.found[at] = true
 		}
 		if term.Whole {
 			return
 		}
-		if distance++; !ok {
+		if place++; !ok {
 			return
 		}
-		if pair := [2]int{previous, at}; distance <= reach && q.pairs[pair] && !counted[pair] {
-			counted[pair] = true
-			pairs += (q.terms[previous].idf + q.terms[at].idf) / 2
+		if len(recent) > 0 {
+			last := recent[len(recent)-1]
+			if pair := [2]int{last.term, at}; place-last.place <= pairReach && q.pairs[pair] && !slices.Contains(counted, pair) {
+				counted = append(counted, pair)
+			}
 		}
-		previous, distance = at, 0
+		recent = append(slices.DeleteFunc(recent, func(r occurrence) bool { return r.term == at || place-r.place >= nearReach }), occurrence{at, place})
+		weight := 0.0
+		for _, r := range recent {
+			weight += q.terms[r.term].idf
+		}
+		o.near = max(o.near, weight)
 	})
-	return found, pairs
+	o.pairs = len(counted)
+	return o
 }
 
-// Weight returns how much of the question text has, by the rarity of its terms
-// in the last search.
+// Weight returns how much of the question text has, by the rarity of its terms in the last search.
 func (q *Query) Weight(text string) float64 {
-	found, weight := q.match(text)
+	o := q.overlap(text)
+	weight := o.near / 4
 	for i, term := range q.terms {
-		if found[i] {
+		if o.found[i] {
 			weight += term.idf
 		}
 	}
 	return weight
+}
+
+// IsWithin reports whether text has every term that the question cannot do without, of which
+// there must be two, and whether two of them stand together as they do in the question.
+func (q *Query) IsWithin(text string) (within, together bool) {
+	o, needed := q.overlap(text), 0
+	for i, term := range q.terms {
+		if !term.Whole && !term.optional {
+			if needed++; !o.found[i] {
+				return false, false
+			}
+		}
+	}
+	return needed > 1, o.pairs > 0
+}
+
+// Corrections returns the words that the last search took for typos, each with the one that it read instead.
+func (q *Query) Corrections() map[string]string {
+	corrections := map[string]string{}
+	for _, term := range q.terms {
+		if term.corrected != "" {
+			corrections[term.word] = term.corrected
+		}
+	}
+	return corrections
 }

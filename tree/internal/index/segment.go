@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/blevesearch/bleve/v2/document"
 	bleveindex "github.com/blevesearch/bleve_index_api"
@@ -23,6 +24,7 @@ type Group struct {
 	Key   string   `json:"key"`
 	Stamp string   `json:"stamp,omitempty"` // the caller's record of which version this is
 	Names []string `json:"names,omitempty"` // for Find
+	Title string   `json:"title,omitempty"` // searched, if the group is linked
 	Docs  []Doc    `json:"-"`
 }
 
@@ -31,31 +33,65 @@ type Doc struct {
 	Heading string // searched, and counted twice
 	Text    string // searched
 	Data    []byte // only stored
+
+	Time     time.Time // kept to the minute
+	IsPrompt bool      // whether the documents that follow answer it
 }
+
+// minutesOf returns a time as the layout has it, with 0 for none.
+func minutesOf(t time.Time) int32 { return int32(min(max(t.Unix()/60, 0), math.MaxInt32)) }
+
+func timeOf(minutes int32) time.Time { return time.Unix(int64(minutes)*60, 0) }
 
 // The fields of a segment.
 const (
 	termsField = "terms"
+	titleField = "title"
 	nameField  = "name"
 	dataField  = "data"
 )
 
 const keyPrefix = "\x01" // a group's key among its names
 
+// A file is one of the index's folder, as the manifest knows it.
+type file struct {
+	File     string `json:"file"` // "" while it is only in memory
+	Size     int64  `json:"size"`
+	Checksum uint32 `json:"crc32"`
+}
+
 // A segment is an immutable bleve segment, and the groups deleted from it since.
 // Documents keep the order in which they were added, so a passage's neighbours
 // are the numbers next to its own. One more document, the last, holds the layout.
 type segment struct {
-	File     string `json:"file"` // "" while it is only in memory
-	Size     int64  `json:"size"`
-	Checksum uint32 `json:"crc32"`
-	Docs     int    `json:"docs"` // that are not deleted
-	Deleted  []int  `json:"deleted,omitempty"`
+	file
+	Embeddings embeddings `json:"embeddings,omitzero"`
+	Docs       int        `json:"docs"` // that are not deleted
+	Deleted    []int      `json:"deleted,omitempty"`
 
+	dir     string
 	zap     segmentapi.Segment
-	starts  []int     // each group's first document, then the number of documents
-	groupOf []int32   // by document; -1 if deleted
-	lengths []float32 // by document, in terms
+	vectors *vectors
+	starts  []int // each group's first document, then the number of documents
+
+	// By document.
+	groupOf []int32   // -1 if deleted
+	lengths []float32 // in terms
+	minutes []int32
+	prompts []int32 // the one that it answers, or isPrompt, or noPrompt
+}
+
+const (
+	noPrompt = -1
+	isPrompt = -2
+)
+
+// files returns those that a published segment has.
+func (s *segment) files() []file {
+	if s.Embeddings.File == "" {
+		return []file{s.file}
+	}
+	return []file{s.file, s.Embeddings.file}
 }
 
 // buildSegment makes a segment in memory.
@@ -83,11 +119,17 @@ func buildSegment(groups []Group) (*segment, error) {
 	}
 	wait.Wait()
 
+	// For each group its size, and for each document its length, with a bit for a prompt, and the minutes since the last.
 	var layout []byte
+	var last int32
 	for _, group := range groups {
-		layout = binary.AppendUvarint(layout, uint64(len(group.Docs)))
-		for _, length := range lengths[:len(group.Docs)] {
-			layout = binary.AppendUvarint(layout, uint64(length))
+		layout = binary.AppendVarint(layout, int64(len(group.Docs)))
+		for i, doc := range group.Docs {
+			length := int64(lengths[i]) << 1
+			if doc.IsPrompt {
+				length |= 1
+			}
+			layout, last = binary.AppendVarint(binary.AppendVarint(layout, length), int64(minutesOf(doc.Time)-last)), minutesOf(doc.Time)
 		}
 		lengths = lengths[len(group.Docs):]
 	}
@@ -122,6 +164,7 @@ func newDocument(group *Group, number int, analyzer *Analyzer) (bleveindex.Docum
 	terms := document.NewTextFieldCustom(termsField, nil, []byte(source.Heading+"\n"+source.Heading+"\n"+source.Text), bleveindex.IndexField, analyzer)
 	doc.AddField(terms)
 	if number == 0 {
+		doc.AddField(document.NewTextFieldCustom(titleField, nil, []byte(group.Title), bleveindex.IndexField, analyzer))
 		for i, name := range append(slices.Clip(group.Names), keyPrefix+group.Key) {
 			doc.AddField(document.NewTextFieldWithIndexingOptions(nameField, []uint64{uint64(i)}, []byte(name), bleveindex.IndexField))
 		}
@@ -150,19 +193,29 @@ func (s *segment) readLayout() error {
 	if err != nil || count > len(layout) {
 		return errors.Join(errMalformed, err)
 	}
-	next := func() int {
-		value, size := binary.Uvarint(layout)
+	next := func() int32 {
+		value, size := binary.Varint(layout)
 		layout = layout[max(size, 1):]
-		return int(min(value, math.MaxInt32))
+		return int32(value)
 	}
-	s.groupOf, s.lengths = make([]int32, 0, count), make([]float32, 0, count)
+	s.starts, s.groupOf, s.lengths, s.minutes, s.prompts = nil, make([]int32, count), make([]float32, count), make([]int32, count), make([]int32, count)
+	var doc, minutes int32
 	for group := int32(0); len(layout) > 0; group++ {
-		s.starts = append(s.starts, len(s.lengths))
+		s.starts = append(s.starts, int(doc))
+		prompt := int32(noPrompt)
 		for range next() {
-			s.groupOf, s.lengths = append(s.groupOf, group), append(s.lengths, float32(next()))
+			length := next()
+			minutes += next()
+			s.groupOf[doc], s.lengths[doc], s.minutes[doc], s.prompts[doc] = group, float32(length>>1), minutes, prompt
+			if length&1 == 1 {
+				if s.prompts[doc] = isPrompt; prompt < 0 || s.prompts[doc-1] != isPrompt { // of a long prompt, the start
+					prompt = doc
+				}
+			}
+			doc++
 		}
 	}
-	if s.starts = append(s.starts, len(s.lengths)); len(s.lengths) != count {
+	if s.starts = append(s.starts, int(doc)); int(doc) != count {
 		return errMalformed
 	}
 	for _, group := range s.Deleted {
@@ -207,7 +260,7 @@ func (s *segment) doc(number int) (header []byte, doc Doc, err error) {
 		}
 		parts[i], data = data[used:][:size], data[used:][size:]
 	}
-	return parts[0], Doc{Heading: string(parts[1]), Text: string(parts[2]), Data: parts[3]}, nil
+	return parts[0], Doc{string(parts[1]), string(parts[2]), parts[3], timeOf(s.minutes[number]), s.prompts[number] == isPrompt}, nil
 }
 
 // group returns a group with at most limit of its documents.

@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"git-docmancer/git"
+	"git-docmancer/tree/model"
 )
 
 // segmentDocs is the number of documents at which a segment is closed. It bounds
@@ -60,8 +61,14 @@ func (x *Index) flush(shard string) error {
 		return err
 	}
 	s.close()
-	*s = segment{File: rand.Text() + ".zap", Size: int64(data.Len()), Checksum: crc32.ChecksumIEEE(data.Bytes()), Docs: s.Docs}
-	return git.WriteFile(filepath.Join(x.dir, s.File), data.Bytes())
+	*s = segment{Docs: s.Docs}
+	s.file, err = x.write(data.Bytes(), ".zap")
+	return err
+}
+
+func (x *Index) write(data []byte, extension string) (file, error) {
+	f := file{rand.Text() + extension, int64(len(data)), crc32.ChecksumIEEE(data)}
+	return f, git.WriteFile(filepath.Join(x.dir, f.File), data)
 }
 
 // compact reopens the segments that are mostly deleted, and the last ones while
@@ -110,8 +117,9 @@ func (x *Index) compact(shard string) error {
 
 // Update lets change work on the index in dir, and publishes the result with
 // meta if change reports that there is one. Writers take turns. If the index
-// turns out to be unusable, change runs again on an empty one.
-func Update[Meta any](ctx context.Context, dir string, schema int, change func(x *Index, meta *Meta) (bool, error)) error {
+// turns out to be unusable, change runs again on an empty one. What lacks the
+// vectors of m, which may be nil, gets them.
+func Update[Meta any](ctx context.Context, dir string, schema int, m *model.Model, change func(x *Index, meta *Meta) (bool, error)) error {
 	lock, err := git.Acquire(ctx, dir+".lock")
 	if err != nil {
 		return err
@@ -120,10 +128,10 @@ func Update[Meta any](ctx context.Context, dir string, schema int, change func(x
 	attempt := func(x *Index, meta *Meta, published bool) error {
 		defer x.Close()
 		x.writing = true
-		if changed, err := change(x, meta); err != nil || published && !changed {
+		if changed, err := change(x, meta); err != nil || published && !changed && x.IsEmbedded(m) {
 			return err
 		}
-		return x.publish(meta)
+		return x.publish(meta, m)
 	}
 	meta := new(Meta)
 	x, published := Open(dir, schema, meta)
@@ -161,14 +169,10 @@ func Discard(ctx context.Context, dir string) error {
 
 // isComplete reports whether every segment's file is there, at its size.
 func (x *Index) isComplete() bool {
-	for _, segments := range x.Shards {
-		for _, s := range segments {
-			if info, err := os.Stat(filepath.Join(x.dir, s.File)); err != nil || info.Size() != s.Size {
-				return false
-			}
-		}
-	}
-	return true
+	return !slices.ContainsFunc(x.files(), func(f file) bool {
+		info, err := os.Stat(filepath.Join(x.dir, f.File))
+		return err != nil || info.Size() != f.Size
+	})
 }
 
 // Clear empties the index.
@@ -179,15 +183,11 @@ func (x *Index) Clear() {
 	clear(x.pendingDocs)
 }
 
-func (x *Index) publish(meta any) (err error) {
+func (x *Index) publish(meta any, m *model.Model) (err error) {
 	shards := x.ShardNames()
-	files := []string{manifestName}
 	for _, shard := range shards {
 		if err := x.compact(shard); err != nil {
 			return err
-		}
-		for _, s := range x.Shards[shard] {
-			files = append(files, s.File)
 		}
 	}
 	x.Close()
@@ -195,6 +195,9 @@ func (x *Index) publish(meta any) (err error) {
 		if _, found := slices.BinarySearch(shards, shard); !found {
 			delete(x.Shards, shard)
 		}
+	}
+	if err := x.embedAll(m); err != nil {
+		return err
 	}
 	if x.Meta, err = json.Marshal(meta); err != nil {
 		return err
@@ -206,10 +209,13 @@ func (x *Index) publish(meta any) (err error) {
 	if err := git.WriteFile(filepath.Join(x.dir, manifestName), data); err != nil {
 		return err
 	}
-	slices.Sort(files)
+	used := map[string]bool{manifestName: true}
+	for _, f := range x.files() {
+		used[f.File] = true
+	}
 	entries, err := os.ReadDir(x.dir)
 	for _, entry := range entries {
-		if _, used := slices.BinarySearch(files, entry.Name()); !used {
+		if !used[entry.Name()] {
 			_ = os.Remove(filepath.Join(x.dir, entry.Name())) // Windows refuses while a reader has it; a later writer tries again
 		}
 	}

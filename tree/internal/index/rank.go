@@ -1,0 +1,132 @@
+package index
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// What each reason counts for. One set serves every kind of memory.
+const (
+	ownWeight    = 1.0
+	windowWeight = 1.0
+	groupWeight  = 1.0
+	promptWeight = 0.5
+	titleWeight  = 1.0
+	nearWeight   = 0.2
+	phraseWeight = 1.0 // for what the question has in quotation marks
+	dateWeight   = 1.0
+
+	cosineWeight       = 1.6
+	windowCosineWeight = 1.0
+	ownWithModel       = 0.6 // of ownWeight, since a cosine counts the same words again
+
+	// leastCosine is what a document needs that has no word of the question.
+	leastCosine = 0.3
+)
+
+// perGroup is how many documents of one group may be hits, so that one long
+// session does not crowd out the rest.
+const perGroup = 3
+
+// reasons returns those that need no text, and whether there is any to show the document.
+func (c *corpus) reasons(q *Query, p *part, doc int) (r Reasons, bears bool) {
+	bears = p.own[doc] > 0 || p.cosines != nil && float64(p.cosines[doc]) >= leastCosine
+	if q.period != (period{}) && p.minutes[doc] > 0 {
+		nearness := q.period.nearness(timeOf(p.minutes[doc]))
+		r.Date, bears = dateWeight*nearness, bears || nearness == 1
+	}
+	if !bears {
+		return r, false
+	}
+	share := func(score float32) float64 { return float64(score) / c.whole }
+	own := ownWeight
+	if p.cosines != nil {
+		own, r.Meaning = ownWithModel*ownWeight, cosineWeight*float64(p.cosines[doc])+windowCosineWeight*p.windowCosine(doc)
+	}
+	if !p.linked { // it is its own window and group
+		r.Words = (own + windowWeight + groupWeight) * share(p.own[doc])
+		return r, true
+	}
+	r.Words, r.Neighbours = own*share(p.own[doc]), windowWeight*share(p.windows[doc])
+	r.Session, r.Title = groupWeight*share(p.groups[p.groupOf[doc]]), titleWeight*share(p.titled[p.groupOf[doc]])
+	if prompt := p.prompts[doc]; prompt >= 0 {
+		r.Prompt = promptWeight * share(p.own[prompt])
+	}
+	return r, true
+}
+
+type candidate struct {
+	part  *part
+	doc   int
+	score float64
+}
+
+func byScore(a, b candidate) int { return cmp.Or(cmp.Compare(b.score, a.score), a.doc-b.doc) }
+
+// candidates returns the leading documents, and those that tie with the last too: which
+// of them come first depends on the order in which they were indexed, and the result must not.
+func (c *corpus) candidates(q *Query, limit int) []candidate {
+	const maxTies = 10 // times the limit
+	var all []candidate
+	least := -1.0
+	trim := func() {
+		slices.SortFunc(all, byScore)
+		if len(all) > limit {
+			least = all[limit-1].score
+			all = slices.DeleteFunc(all[:min(len(all), maxTies*limit)], func(c candidate) bool { return c.score < least })
+		}
+	}
+	for _, p := range c.parts {
+		for _, group := range p.live() {
+			first := len(all)
+			for doc := p.starts[group]; doc < p.starts[group+1]; doc++ {
+				if reasons, bears := c.reasons(q, p, doc); bears && reasons.sum() >= least {
+					all = append(all, candidate{p, doc, reasons.sum()})
+				}
+			}
+			if len(all) > first+perGroup {
+				slices.SortFunc(all[first:], byScore)
+				all = all[:first+perGroup]
+			}
+			if len(all) > 2*maxTies*limit {
+				trim()
+			}
+		}
+	}
+	trim()
+	return all
+}
+
+// best reads the leading candidates, and ranks them with what only their text shows.
+func (c *corpus) best(q *Query, limit int) ([]Hit, error) {
+	if c.whole == 0 {
+		return nil, nil
+	}
+	var hits []Hit
+	for _, candidate := range c.candidates(q, limit) {
+		p := candidate.part
+		_, doc, err := p.doc(candidate.doc)
+		if err != nil {
+			return nil, err
+		}
+		text := doc.Heading + "\n" + doc.Text
+		o := q.overlap(text)
+		reasons, _ := c.reasons(q, p, candidate.doc)
+		reasons.Phrase = nearWeight * o.near / c.whole
+		if len(q.phrases) > 0 {
+			text = plain(text)
+		}
+		for _, phrase := range q.phrases {
+			if strings.Contains(text, phrase) {
+				reasons.Phrase += phraseWeight / float64(len(q.phrases))
+			}
+		}
+		hits = append(hits, Hit{doc, reasons.sum(), reasons, c.fit(q, o, p, candidate.doc)})
+	}
+	slices.SortFunc(hits, func(a, b Hit) int {
+		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Text, b.Text), bytes.Compare(a.Data, b.Data))
+	})
+	return hits[:min(limit, len(hits))], nil
+}
