@@ -4,6 +4,7 @@ GO ?= go
 PREFIX ?= $(HOME)/.local
 GOLANGCI_LINT ?= golangci-lint
 FUZZTIME ?= 10s
+BENCH ?= .
 export CGO_ENABLED = 0
 
 .PHONY: build install demo test race lint fuzz bench agents clean
@@ -38,8 +39,9 @@ fuzz:
 		done; \
 	done
 
-bench:
-	$(GO) test -run '^$$' -bench . -benchmem ./...
+# All of them take a quarter of an hour. BENCH picks some, and MODEL names a model's folder.
+bench: build
+	$(GO) test -run '^$$' -bench '$(BENCH)' -timeout 0 ./...
 
 # The five real agent CLIs against a mock model. Needs Linux, Node and npm.
 agents: build

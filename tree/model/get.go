@@ -90,7 +90,7 @@ func use(home tree.Home, name, hash string) (Info, error) {
 		return Info{}, errDamaged
 	}
 	m.InUse = true
-	return m.Info, git.WriteFile(choicePath(home), []byte(name+"\n"))
+	return m.Info, choose(home, name)
 }
 
 func readFile(path string) ([]byte, error) {

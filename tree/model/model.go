@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"git-docmancer/git"
 	"git-docmancer/tree"
 	"git-docmancer/tree/internal/vector"
 )
@@ -57,6 +58,10 @@ func pathOf(home tree.Home, name string) string {
 
 // The choice is state, and the file a cache: so a missing file can be told from no choice.
 func choicePath(home tree.Home) string { return home.State("model") }
+
+func choose(home tree.Home, name string) error {
+	return git.WriteFile(choicePath(home), []byte(name+"\n"))
+}
 
 func chosen(home tree.Home) string {
 	name, _ := os.ReadFile(choicePath(home))
@@ -160,4 +165,14 @@ func Remove(home tree.Home, name string) (string, error) {
 		return "", tree.Hint(fmt.Errorf("no model is named %s", name), `"git docmancer models list" shows them`)
 	}
 	return name, err
+}
+
+// Copy puts the model that one home uses, if any, in use in another.
+func Copy(from, to tree.Home) error {
+	m, err := Open(from)
+	if m == nil {
+		return err
+	}
+	defer m.Close()
+	return errors.Join(git.WriteFile(pathOf(to, m.Name), m.file.Bytes()), choose(to, m.Name))
 }

@@ -18,7 +18,10 @@ const leaders = 5
 
 // preferLatest moves the latest statement of the leading rule ahead of the others.
 func preferLatest(q *index.Query, items []Item) {
-	for _, statements := range []func(*index.Query, []Item) []int{answering, contradicting} {
+	if q.HasDate() { // the rule as it stood then is wanted
+		return
+	}
+	for _, statements := range []func(*index.Query, []Item) []int{answering, revising} {
 		found := statements(q, items)
 		if len(found) < 2 || found[0] >= leaders {
 			continue
@@ -91,28 +94,47 @@ func laysDown(sentence string) bool {
 		slices.ContainsFunc([]string{"'", `"`, "`", "‘", "“"}, func(quote string) bool { return strings.Contains(sentence, " "+quote) })
 }
 
-// contradicting returns the first item, and those whose best sentence for the question cannot hold beside its own.
-func contradicting(q *index.Query, items []Item) []int {
-	const compared, longest = 12, 300 // items, and bytes of a sentence
-	var claims claim.Index[int]
-	for i, item := range items[:min(len(items), compared)] {
-		best, most := "", 0.0
-		for sentence := range index.Sentences(Opening(item.Text, passageSize)) {
-			if len(sentence) > longest || index.IsQuestion(sentence) {
-				continue
-			}
-			if weight := q.Weight(sentence); weight > most {
-				best, most = sentence, weight
-			}
-		}
-		if item.counts() {
-			claims.Add(i, claim.Text{Text: best, AppliesTo: item.AppliesTo})
-		}
-	}
+// revising returns the first item, and those whose best sentence for the question contradicts
+// its own, or is the same but for one word that the question does not have.
+func revising(q *index.Query, items []Item) []int {
+	const compared = 12
 	found := []int{0}
-	for rival := range claims.Rivals(0) {
-		found = append(found, rival)
+	if len(items) < 2 || !items[0].counts() {
+		return nil
 	}
-	slices.Sort(found)
+	first, weight := bestSentence(q, items[0].Text)
+	for i := 1; i < min(len(items), compared); i++ {
+		if !items[i].counts() || !slices.Equal(items[i].AppliesTo, items[0].AppliesTo) {
+			continue
+		}
+		sentence, itsWeight := bestSentence(q, items[i].Text)
+		if _, contradicts := claim.Contradict(claim.Text{Text: first}, claim.Text{Text: sentence}); contradicts || itsWeight == weight && differInOneWord(first, sentence) {
+			found = append(found, i)
+		}
+	}
 	return found
+}
+
+func bestSentence(q *index.Query, text string) (best string, most float64) {
+	const longest = 300 // bytes
+	for sentence := range index.Sentences(Opening(text, passageSize)) {
+		if len(sentence) > longest || index.IsQuestion(sentence) {
+			continue
+		}
+		if weight := q.Weight(sentence); weight > most {
+			best, most = sentence, weight
+		}
+	}
+	return best, most
+}
+
+func differInOneWord(a, b string) bool {
+	ours, theirs := strings.Fields(a), strings.Fields(b)
+	differences := 0
+	for i := range min(len(ours), len(theirs)) {
+		if !strings.EqualFold(ours[i], theirs[i]) {
+			differences++
+		}
+	}
+	return differences == 1 && len(ours) == len(theirs) && len(ours) > 2
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
@@ -44,27 +43,10 @@ func (a *app) modelsGetCommand() *cobra.Command {
 
 // getModel installs one with a progress bar on a terminal.
 func (a *app) getModel(ctx context.Context, w *ops.Workspace, request model.Request) (model.Info, error) {
-	if isTerminal(a.stderr) {
-		var bar *progressbar.ProgressBar
-		request.Progress = func(done, total int64) {
-			if bar == nil {
-				bar = a.progressBar(total, "Downloading", progressbar.OptionShowBytes(true))
-			}
-			_ = bar.Set64(done)
-		}
-		defer func() {
-			if bar != nil {
-				_ = bar.Clear()
-			}
-		}()
-	}
+	var finish func()
+	request.Progress, finish = a.progress("Downloading", progressbar.OptionShowBytes(true))
+	defer finish()
 	return w.GetModel(ctx, request)
-}
-
-func (a *app) progressBar(total int64, description string, options ...progressbar.Option) *progressbar.ProgressBar {
-	return progressbar.NewOptions64(total, append(options,
-		progressbar.OptionSetWriter(a.stderr), progressbar.OptionSetDescription(description), progressbar.OptionSetWidth(24),
-		progressbar.OptionSetPredictTime(false), progressbar.OptionThrottle(80*time.Millisecond))...)
 }
 
 func (a *app) modelsListCommand() *cobra.Command {

@@ -18,7 +18,7 @@ func (a *app) pythonCommands() []*cobra.Command {
 	add, query := renamed("add", a.rememberCommand()), renamed("query", a.askCommand())
 	_ = add.Flags().Set("scope", string(tree.GlobalScope)) // its default
 	memory := &cobra.Command{Use: "memory <command>", Short: "The commands of the Python docmancer 0.6", Hidden: true}
-	memory.AddCommand(add, query, a.listCommand(), renamed("show", a.readCommand()), a.forgetCommand(), a.promoteCommand(), renamed("sync", a.harvestCommand()), a.statusCommand())
+	memory.AddCommand(add, query, a.evalCommand(), a.listCommand(), renamed("show", a.readCommand()), a.forgetCommand(), a.promoteCommand(), renamed("sync", a.harvestCommand()), a.statusCommand())
 	install, remove := a.agentInstallCommand(), a.agentRemoveCommand()
 	install.Hidden, remove.Hidden = true, true
 	return []*cobra.Command{memory, install, remove}

@@ -116,7 +116,7 @@ func (a *app) rootCommand() *cobra.Command {
 			a.mcpCommand(),
 			a.hookCommand(),
 		}},
-		{"More", []*cobra.Command{a.modelsCommand()}},
+		{"More", []*cobra.Command{a.modelsCommand(), a.evalCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
 		for _, cmd := range group.commands {

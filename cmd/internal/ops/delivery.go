@@ -56,7 +56,7 @@ func (w *Workspace) Preview(ctx context.Context, agent, session, prompt string) 
 	if err != nil {
 		return receipt.Receipt{}, err
 	}
-	request := hooks.Request{Place: w.Place, Agent: agent, Session: session, Event: hooks.Start, Prompt: prompt, Detach: Detach}
+	request := hooks.Request{Place: w.Place, Agent: agent, Session: session, Event: hooks.Start, Prompt: prompt, Detach: w.detach}
 	if prompt != "" {
 		request.Event = hooks.Prompt
 	}

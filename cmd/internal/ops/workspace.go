@@ -23,6 +23,7 @@ type Workspace struct {
 	project.Place
 	NoStage bool // team notes are written, and not staged
 	DryRun  bool // changes are worked out, and not made
+	Alone   bool // no worker is started, since the home will not last
 
 	// Agent is who asks, if not the user. Its changes to the user's notes, and
 	// its new global notes, become proposals on these Grounds.
@@ -62,6 +63,13 @@ func (w *Workspace) store() journal.Store {
 	return journal.Store{Home: w.Home, User: w.User, DryRun: w.DryRun, Agent: w.Agent}
 }
 
+func (w *Workspace) detach(dir string, args ...string) error {
+	if w.Alone {
+		return nil
+	}
+	return Detach(dir, args...)
+}
+
 // A Reach narrows or widens what a reading operation sees.
 type Reach struct {
 	AllProjects bool
@@ -92,7 +100,7 @@ func (w *Workspace) read(ctx context.Context, want Reach, work func(*recall.Read
 	}
 	reach.All, reach.Scope, reach.History, reach.Inbox = want.AllProjects, scope, want.History, want.Inbox
 	if err = work(reader, reach); reader.Behind() {
-		hooks.RequestRefresh(w.Place, Detach)
+		hooks.RequestRefresh(w.Place, w.detach)
 	}
 	return err
 }

@@ -12,6 +12,7 @@ const Floor = 1.75
 
 const (
 	optionalRarity = 0.15 // at most
+	choreRarity    = 0.5  // likewise
 	unknownCost    = 0.5  // of a word that memory has never seen
 	nameCost       = 0.5  // of a name that the document lacks
 	lengthCost     = 0.25 // of what it lacks past freeLength: a long text meets more by chance
@@ -31,6 +32,8 @@ func (c *corpus) fit(q *Query, o overlap, p *part, doc int) float64 {
 		rarity := term.idf / idf(c.docs, 1)
 		if term.optional {
 			rarity = min(rarity, optionalRarity)
+		} else if term.isChore {
+			rarity = min(rarity, choreRarity)
 		}
 		if o.found[i] {
 			amount += rarity

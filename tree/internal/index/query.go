@@ -31,6 +31,7 @@ type queryTerm struct {
 	word     string // as it was typed, if it is all letters
 	isName   bool   // whether it has a capital that no rule of spelling asks for
 	optional bool   // whether a match can do without it: it is small talk, or part of a date
+	isChore  bool
 
 	// Set by Search.
 	idf       float64
@@ -38,8 +39,10 @@ type queryTerm struct {
 	corrected string // the word that is searched in its place
 }
 
-// smallTalk steers a conversation, and says nothing of its subject. A small memory
-// cannot tell, because every word is rare there.
+// Small talk steers a conversation, and chores are asked for in every project. Neither
+// is a subject, which a small memory cannot tell, because every word is rare there.
+const chores = `add build change check code commit create error explain fail file fix help new push remove revert run set show start test undo update write`
+
 const smallTalk = `again ahead all alright another back bit carry continue cool done else fine get give go good great hello hey hi keep last
 	leave let like look make may more much must nah need next no nope not now off ok okay once one only other out perfect please really
 	right say see sound still stop sure take tell thank thing think try up use wait want way well work wrong yeah yep yes yet`
@@ -72,6 +75,7 @@ func NewQuery(text string, now time.Time) *Query {
 	var date string
 	q.period, date = periodIn(text, now)
 	q.mark(smallTalk+" "+date, func(term *queryTerm) { term.optional = true })
+	q.mark(chores, func(term *queryTerm) { term.isChore = true })
 	q.readSpelling()
 	return q
 }
@@ -177,6 +181,9 @@ func (q *Query) IsWithin(text string) (within, together bool) {
 	}
 	return needed > 1, o.pairs > 0
 }
+
+// HasDate reports whether the question names a time.
+func (q *Query) HasDate() bool { return q.period != period{} }
 
 // Corrections returns the words that the last search took for typos, each with the one that it read instead.
 func (q *Query) Corrections() map[string]string {

@@ -33,7 +33,7 @@ const perGroup = 3
 // reasons returns those that need no text, and whether there is any to show the document.
 func (c *corpus) reasons(q *Query, p *part, doc int) (r Reasons, bears bool) {
 	bears = p.own[doc] > 0 || p.cosines != nil && float64(p.cosines[doc]) >= leastCosine
-	if q.period != (period{}) && p.minutes[doc] > 0 {
+	if q.HasDate() && p.minutes[doc] > 0 {
 		nearness := q.period.nearness(timeOf(p.minutes[doc]))
 		r.Date, bears = dateWeight*nearness, bears || nearness == 1
 	}

@@ -1,0 +1,31 @@
+package cli
+
+import (
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+)
+
+func (a *app) progressBar(total int64, description string, options ...progressbar.Option) *progressbar.ProgressBar {
+	return progressbar.NewOptions64(total, append(options,
+		progressbar.OptionSetWriter(a.stderr), progressbar.OptionSetDescription(description), progressbar.OptionSetWidth(24),
+		progressbar.OptionSetPredictTime(false), progressbar.OptionThrottle(80*time.Millisecond))...)
+}
+
+// progress returns what draws a bar on a terminal, from its first call, and what takes the bar away.
+func (a *app) progress(description string, options ...progressbar.Option) (report func(done, total int64), finish func()) {
+	var bar *progressbar.ProgressBar
+	report = func(done, total int64) {
+		if bar == nil && isTerminal(a.stderr) {
+			bar = a.progressBar(total, description, options...)
+		}
+		if bar != nil {
+			_ = bar.Set64(done)
+		}
+	}
+	return report, func() {
+		if bar != nil {
+			_ = bar.Clear()
+		}
+	}
+}
