@@ -21,7 +21,7 @@ type places struct {
 	stored []project.Project
 
 	mutex    sync.Mutex
-	visits   map[string]func() (project.Place, error)
+	visits   map[string]func() (project.Place, bool)
 	registry *project.Registry
 	reviewed []project.Project
 	problems []tree.Problem
@@ -33,8 +33,7 @@ func newPlaces(r *run, stored []project.Project) (*places, error) {
 		return nil, err
 	}
 	registry.Follow(stored)
-	here := func() (project.Place, error) { return r.Here, nil }
-	return &places{run: r, stored: stored, registry: registry, visits: map[string]func() (project.Place, error){r.Here.Folder: here}}, nil
+	return &places{run: r, stored: stored, registry: registry, visits: map[string]func() (project.Place, bool){}}, nil
 }
 
 // visit returns the place of a folder, and whether it is this store's to harvest.
@@ -43,15 +42,19 @@ func (p *places) visit(folder string) (project.Place, bool) {
 	p.mutex.Lock()
 	visit := p.visits[folder]
 	if visit == nil {
-		visit = sync.OnceValues(func() (project.Place, error) {
-			place, err := project.Visit(p.run.ctx, folder)
-			p.complain(folder, err)
-			return place, err
-		})
+		visit = sync.OnceValues(func() (project.Place, bool) { return p.look(folder) })
 		p.visits[folder] = visit
 	}
 	p.mutex.Unlock()
-	place, err := visit()
+	return visit()
+}
+
+func (p *places) look(folder string) (project.Place, bool) {
+	place, err := p.run.Here, error(nil)
+	if folder != place.Folder {
+		place, err = project.Visit(p.run.ctx, folder)
+		p.complain(folder, err)
+	}
 	home, _ := project.Existing(string(p.run.home))
 	_, isOurs := tree.Within(home, place.Folder)
 	return place, err == nil && place.Home == p.run.home && !place.Ignore && (!isOurs || !p.run.home.HasStore()) && !p.run.exclusions.Path(place.Folder)

@@ -93,14 +93,22 @@ func (tx *Tx) followRenames() ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !slices.ContainsFunc(known, func(p project.Project) bool { return !slices.Contains(folders, p.Name) }) {
+		return nil, nil
+	}
+	const tellingNotes = 32 // every write looks again, so a folder that the user made must cost little
 	var renamed []string
 	for _, folder := range folders {
 		if slices.ContainsFunc(known, func(p project.Project) bool { return p.Name == folder }) {
 			continue
 		}
+		looked := 0
 		for note, err := range tx.main.Notes(path.Join(tree.ProjectsDir, folder), nil) {
 			if err != nil {
 				return nil, err
+			}
+			if looked++; looked > tellingNotes {
+				break
 			}
 			id := note.Front.Get("project_id")
 			if i := slices.IndexFunc(known, func(p project.Project) bool { return p.ID == id && !slices.Contains(folders, p.Name) }); i >= 0 {

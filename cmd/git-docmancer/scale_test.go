@@ -109,7 +109,11 @@ func BenchmarkNotes(b *testing.B) {
 	for _, size := range []struct{ notes, projects int }{{1000, 1}, {10_000, 10}, {100_000, 100}, {100_000, 1}} {
 		b.Run(fmt.Sprintf("%d-in-%d", size.notes, size.projects), func(b *testing.B) {
 			s := newSite(b)
-			s.run(b, "", "remember", s.text(20))
+			for i := range size.projects {
+				folder := filepath.Join(s.home, fmt.Sprint("p", i))
+				gittest.Git(b, s.home, "init", folder)
+				s.run(b, "", "remember", "--project", folder, s.text(20))
+			}
 			store := filepath.Join(s.home, ".docmancer", "tree")
 			for i := range size.notes {
 				path := fmt.Sprintf("projects/p%d/%s/%d.md", i%size.projects, []string{"decisions", "constraints", "workflows", "lessons"}[i/size.projects%4], i)

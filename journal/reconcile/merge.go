@@ -51,6 +51,9 @@ func (r Result) String() string {
 // Merge brings each agent's branch up to its upstream and merges it into main.
 // The statements' projects must be enrolled. It returns the results by agent.
 func Merge(ctx context.Context, tx *journal.Tx, upstreams []Upstream) (map[string]Result, error) {
+	if len(upstreams) == 0 {
+		return nil, nil
+	}
 	branches, err := openBranches(ctx, tx, upstreams)
 	if err != nil {
 		return nil, err

@@ -42,6 +42,19 @@ func (e *Embedder) Embed(text string, into []float32) {
 	vector.Normalize(into)
 }
 
+// Embed is an Embedder's for a single text. It keeps next to nothing of the model in memory.
+func (m *Model) Embed(text string) ([]float32, error) {
+	sum, row := make([]float32, m.Width()), make([]byte, 4*m.Width())
+	for _, token := range m.Embedder().tokenize(text) {
+		if _, err := m.file.ReadAt(row, int64(headerSize+8*m.Tokens)+int64(token)*int64(len(row))); err != nil {
+			return nil, unusable(m.Name, err)
+		}
+		vector.Add(sum, vector.View[float32](row))
+	}
+	vector.Normalize(sum)
+	return sum, nil
+}
+
 func (e *Embedder) tokenize(text string) []int32 {
 	const maxKnown = 1 << 16
 	e.tokens = e.tokens[:0]

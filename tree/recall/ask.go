@@ -71,7 +71,7 @@ func (r *Reader) Ask(question Question) (answer Answer, err error) {
 	binding = slices.CompactFunc(binding, func(a, b Item) bool { return a.Path == b.Path })
 
 	answer.Commit, answer.Typos = r.meta.Commit, q.Corrections()
-	for i, item := range distinct(binding, matches) {
+	for i, item := range distinct(binding, matches, len(binding)+question.Limit) {
 		if i >= len(binding)+question.Limit && !item.Disputes(answer.Items...) {
 			break
 		}
@@ -178,7 +178,8 @@ func (r *Reader) choose(q *index.Query, reach Reach, hits []index.Hit, keep func
 
 // distinct joins the lists without what repeats an earlier item. A note takes
 // the place of evidence that says the same, and the evidence follows it.
-func distinct(binding, matches []Item) []Item {
+// Evidence is left out once there are enough items.
+func distinct(binding, matches []Item, enough int) []Item {
 	items := slices.Clone(binding)
 	analyzer := index.NewAnalyzer()
 	seen := map[string]bool{}
@@ -200,6 +201,9 @@ func distinct(binding, matches []Item) []Item {
 			20*shared(termsOf(item), termsOf(other)) >= 19*len(termsOf(item))
 	}
 	for _, item := range matches {
+		if item.Passage != nil && len(items) >= enough {
+			continue
+		}
 		text := string(item.Kind) + tree.Fingerprint(item.Text) + strings.Join(item.AppliesTo, ",")
 		if seen[text] || seen[item.Address] {
 			continue

@@ -43,16 +43,11 @@ func catchUp(ctx context.Context, home tree.Home, x *index.Index, meta *notesMet
 		return err
 	}
 	revisions, err := revisionsOf(store, changes, log)
-	notes := noteUpdate{ctx: ctx, home: home, x: x, meta: meta, store: store, claims: map[string][]pendingNote{}}
-	for _, path := range slices.Sorted(maps.Keys(revisions)) {
-		if err == nil {
-			err = notes.apply(path, revisions[path])
-		}
-	}
 	if err != nil {
 		return err
 	}
-	return notes.finish()
+	notes := noteUpdate{ctx: ctx, home: home, x: x, meta: meta, store: store, claims: map[string][]claimant{}}
+	return notes.applyAll(revisions)
 }
 
 func journalSince(ctx context.Context, home tree.Home, since, tip git.ID) (log []git.LogEntry, err error) {

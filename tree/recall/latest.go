@@ -62,6 +62,9 @@ func (item Item) counts() bool {
 func answering(q *index.Query, items []Item) []int {
 	var loose, tight []int
 	for i, item := range items {
+		if i == leaders && len(loose)+len(tight) == 0 {
+			break
+		}
 		for sentence := range index.Sentences(item.Text) {
 			if !item.counts() || !laysDown(sentence) {
 				continue
@@ -97,21 +100,28 @@ func laysDown(sentence string) bool {
 // revising returns the first item, and those whose best sentence for the question contradicts
 // its own, or is the same but for one word that the question does not have.
 func revising(q *index.Query, items []Item) []int {
-	const compared = 12
+	const compared = 8
 	found := []int{0}
 	if len(items) < 2 || !items[0].counts() {
 		return nil
 	}
 	first, weight := bestSentence(q, items[0].Text)
+	var claims claim.Index[int]
+	claims.Add(0, claim.Text{Text: first})
 	for i := 1; i < min(len(items), compared); i++ {
 		if !items[i].counts() || !slices.Equal(items[i].AppliesTo, items[0].AppliesTo) {
 			continue
 		}
-		sentence, itsWeight := bestSentence(q, items[i].Text)
-		if _, contradicts := claim.Contradict(claim.Text{Text: first}, claim.Text{Text: sentence}); contradicts || itsWeight == weight && differInOneWord(first, sentence) {
+		if sentence, itsWeight := bestSentence(q, items[i].Text); itsWeight == weight && differInOneWord(first, sentence) {
 			found = append(found, i)
+		} else {
+			claims.Add(i, claim.Text{Text: sentence})
 		}
 	}
+	for rival := range claims.Rivals(0) {
+		found = append(found, rival)
+	}
+	slices.Sort(found)
 	return found
 }
 

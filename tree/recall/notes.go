@@ -3,6 +3,7 @@ package recall
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -88,12 +89,26 @@ type noteUpdate struct {
 	x      *index.Index
 	meta   *notesMeta
 	store  *tree.Snapshot
-	claims map[string][]pendingNote
+	claims map[string][]claimant
+
+	// unrivalled has the ids that went straight into an index that was empty, which
+	// keeps a rebuild from holding every note in memory. Otherwise it is nil.
+	unrivalled map[string]bool
+}
+
+// A claimant is a note as it will be indexed, unless an older one has its id.
+type claimant struct {
+	index.Group
+	shard string
 }
 
 type pendingNote struct {
 	Item
 	aliases []string
+}
+
+func (n pendingNote) claimant(claim string) claimant {
+	return claimant{n.group(claim), classOf(n.Item).shard(n.Project)}
 }
 
 // take removes the note at a path from the index, and returns when it was created.
@@ -104,7 +119,7 @@ func (u *noteUpdate) take(path string) (time.Time, error) {
 		return time.Time{}, err
 	}
 	if claim := groups[0].Stamp; u.claims[claim] == nil {
-		u.claims[claim] = []pendingNote{} // a copy may now have the id to itself
+		u.claims[claim] = []claimant{} // a copy may now have the id to itself
 	}
 	return old[0].CreatedAt, u.x.Remove(path, shardsOfPath(path)...)
 }
@@ -118,7 +133,34 @@ func (u *noteUpdate) added(path string) (time.Time, error) {
 	return log[0].Time, err
 }
 
-func (u *noteUpdate) apply(path string, r revision) error {
+// applyAll reads the notes in batches, which spares a round trip to git for each.
+func (u *noteUpdate) applyAll(revisions map[string]revision) error {
+	const batch = 256
+	if len(u.x.ShardNames()) == 0 {
+		u.unrivalled = map[string]bool{}
+	}
+	for paths := range slices.Chunk(slices.Sorted(maps.Keys(revisions)), batch) {
+		var blobs []git.ID
+		for _, path := range paths {
+			blobs = append(blobs, revisions[path].blob)
+		}
+		contents, err := u.store.Objects.ReadAll(blobs, tree.MaxNoteSize)
+		for i := 0; i < len(paths) && err == nil; i++ {
+			if contents[i] == nil && blobs[i] != "" { // this says what is wrong with it
+				contents[i], err = u.store.Objects.Read(blobs[i])
+			}
+			if err == nil {
+				err = u.apply(paths[i], revisions[paths[i]], contents[i])
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return u.finish()
+}
+
+func (u *noteUpdate) apply(path string, r revision, data []byte) error {
 	delete(u.meta.Unreadable, path)
 	if !r.isNew {
 		created, err := u.take(path)
@@ -131,10 +173,6 @@ func (u *noteUpdate) apply(path string, r revision) error {
 	}
 	if r.blob == "" {
 		return nil
-	}
-	data, err := u.store.Objects.Read(r.blob)
-	if err != nil {
-		return err
 	}
 	item, note, err := noteItem(path, data)
 	if err != nil {
@@ -151,48 +189,95 @@ func (u *noteUpdate) apply(path string, r revision) error {
 		var secrets redact.Counter // plain Git lets anything into the store
 		item.Title, item.Text = secrets.Text(item.Title), secrets.Text(item.Text)
 		item.Revision, item.RecordedAt, item.CreatedAt = r.commit, r.recorded, r.created
-		u.claims[item.ID] = append(u.claims[item.ID], pendingNote{item, note.Front.List("aliases")})
+		c := pendingNote{item, note.Front.List("aliases")}.claimant(item.ID)
+		if u.unrivalled != nil && !u.unrivalled[item.ID] {
+			u.unrivalled[strings.Clone(item.ID)] = true
+			return u.x.Add(c.shard, c.Group)
+		}
+		u.claims[item.ID] = append(u.claims[item.ID], c)
 	}
 	return nil
 }
 
 func (u *noteUpdate) finish() error {
-	indexed := u.x.ShardNames()
-	claims := slices.Sorted(maps.Keys(u.claims))
-	for _, claim := range claims {
-		groups, err := u.x.Find(byClaim+claim, indexed...)
-		rivals, err := itemsOf(groups, err)
+	indexed, err := u.indexedClaimants()
+	if err != nil {
+		return err
+	}
+	var all []claimant
+	for claim, claimants := range u.claims {
+		rivals := indexed[claim]
+		for _, rival := range rivals {
+			claimants, err = append(claimants, claimant{Group: rival}), errors.Join(err, u.x.Remove(rival.Key, shardsOfPath(rival.Key)...))
+		}
+		if err == nil && (len(claimants) > 1 || len(rivals) > 0) {
+			err = settleClaim(claim, claimants)
+		}
 		if err != nil {
 			return err
 		}
-		for i, rival := range rivals {
-			note := pendingNote{Item: rival}
-			note.Excerpt = ""
-			for _, name := range groups[i].Names {
-				if alias, found := strings.CutPrefix(name, byAlias); found {
-					note.aliases = append(note.aliases, alias)
-				}
-			}
-			u.claims[claim] = append(u.claims[claim], note)
-			if err := u.x.Remove(rival.Path, shardsOfPath(rival.Path)...); err != nil {
-				return err
+		all = append(all, claimants...)
+	}
+	clear(u.claims)
+	slices.SortFunc(all, func(a, b claimant) int { return cmp.Compare(a.Key, b.Key) })
+	for i, note := range all {
+		if err := u.x.Add(note.shard, note.Group); err != nil {
+			return err
+		}
+		all[i] = claimant{}
+	}
+	return nil
+}
+
+// indexedClaimants returns, by id, the notes of the index that have one which is claimed.
+// Where that is less work than a look-up of each id in each shard, it reads them all.
+func (u *noteUpdate) indexedClaimants() (map[string][]index.Group, error) {
+	const lookupsPerRead = 10
+	shards, notes := u.x.ShardNames(), 0
+	for _, shard := range shards {
+		notes += u.x.Count(shard)
+	}
+	found := map[string][]index.Group{}
+	if len(u.claims)*len(shards) > lookupsPerRead*notes {
+		groups, err := u.x.Groups(shards...)
+		for _, group := range groups {
+			found[group.Stamp] = append(found[group.Stamp], group)
+		}
+		return found, err
+	}
+	for claim := range u.claims {
+		groups, err := u.x.Find(byClaim+claim, shards...)
+		if err != nil {
+			return nil, err
+		} else if groups != nil {
+			found[claim] = groups
+		}
+	}
+	return found, nil
+}
+
+// settleClaim leaves an id to the oldest of its claimants.
+func settleClaim(claim string, claimants []claimant) error {
+	notes := make([]pendingNote, len(claimants))
+	for i, c := range claimants {
+		var err error
+		if notes[i].Item, err = itemOf(c.Docs[0]); err != nil {
+			return err
+		}
+		for _, name := range c.Names {
+			if alias, found := strings.CutPrefix(name, byAlias); found {
+				notes[i].aliases = append(notes[i].aliases, alias)
 			}
 		}
 	}
-	for _, claim := range claims {
-		notes := u.claims[claim]
-		slices.SortFunc(notes, func(a, b pendingNote) int {
-			return cmp.Or(a.CreatedAt.Compare(b.CreatedAt), len(a.Path)-len(b.Path), cmp.Compare(a.Path, b.Path))
-		})
-		for i, note := range notes {
-			if note.setID(claim); i > 0 {
-				note.setID(tree.PathID(note.Path))
-			}
-			if err := u.x.Add(classOf(note.Item).shard(note.Project), note.group(claim)); err != nil {
-				return err
-			}
+	slices.SortFunc(notes, func(a, b pendingNote) int {
+		return cmp.Or(a.CreatedAt.Compare(b.CreatedAt), len(a.Path)-len(b.Path), cmp.Compare(a.Path, b.Path))
+	})
+	for i, note := range notes {
+		if note.setID(claim); i > 0 {
+			note.setID(tree.PathID(note.Path))
 		}
-		delete(u.claims, claim)
+		claimants[i] = note.claimant(claim)
 	}
 	return nil
 }

@@ -22,6 +22,7 @@ import (
 	"slices"
 
 	zap "github.com/blevesearch/zapx/v17"
+	"golang.org/x/sync/errgroup"
 
 	"git-docmancer/tree/model"
 )
@@ -49,7 +50,7 @@ type Index struct {
 	dir         string
 	pending     map[string][]Group // by shard; not yet in a segment
 	pendingDocs map[string]int
-	writing     bool
+	building    *errgroup.Group // nil for a reader
 }
 
 // New returns an empty index for dir. schema is the version of what the caller
@@ -81,6 +82,7 @@ func Open(dir string, schema int, meta any) (*Index, bool) {
 
 // Close unmaps the segments.
 func (x *Index) Close() {
+	_ = x.await() // whoever needs them has met the failure
 	for _, segments := range x.Shards {
 		for _, s := range segments {
 			s.close()
@@ -123,6 +125,9 @@ func (x *Index) open(shard string) ([]*segment, error) {
 }
 
 func (x *Index) load(segments []*segment) error {
+	if err := x.await(); err != nil {
+		return err
+	}
 	for _, s := range segments {
 		if s.zap != nil {
 			continue

@@ -136,11 +136,11 @@ func (c *corpus) compare(q *Query, m *model.Model) (unembedded bool, err error) 
 	if slices.ContainsFunc(c.parts, func(p *part) bool { return p.File != "" && p.Embeddings.Model != m.ID() }) {
 		return true, nil
 	}
-	direction, query := make([]float32, m.Width()), make([]int16, m.Width())
-	m.Embedder().Embed(q.Text, direction)
+	direction, err := m.Embed(q.Text)
+	query := make([]int16, m.Width())
 	unit := vector.Quantize(query, direction)
 	if unit == 0 {
-		return false, nil
+		return false, err
 	}
 	return false, inParallel(len(c.parts), func() func(int) error {
 		var dots []int32

@@ -94,8 +94,8 @@ func (s *segment) files() []file {
 	return []file{s.file, s.Embeddings.file}
 }
 
-// buildSegment makes a segment in memory.
-func buildSegment(groups []Group) (*segment, error) {
+// build makes the segment in memory.
+func (s *segment) build(groups []Group) (err error) {
 	type source struct {
 		group *Group
 		doc   int
@@ -133,12 +133,10 @@ func buildSegment(groups []Group) (*segment, error) {
 		}
 		lengths = lengths[len(group.Docs):]
 	}
-	built, _, err := (&zap.ZapPlugin{}).New(append(docs, storedDocument(layout)))
-	if err != nil {
-		return nil, fmt.Errorf("build an index segment: %w", err)
+	if s.zap, _, err = (&zap.ZapPlugin{}).New(append(docs, storedDocument(layout))); err != nil {
+		return fmt.Errorf("build an index segment: %w", err)
 	}
-	s := &segment{Docs: len(docs), zap: built}
-	return s, s.readLayout()
+	return s.readLayout()
 }
 
 func storedDocument(data []byte) *document.Document {

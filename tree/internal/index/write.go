@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"git-docmancer/git"
 	"git-docmancer/tree/model"
 )
@@ -25,6 +27,16 @@ const segmentDocs = 4096
 func (x *Index) Add(shard string, group Group) error {
 	if len(group.Docs) == 0 {
 		return nil
+	}
+	if x.pending[shard] == nil { // shards come one after another, and must not pile up
+		for other, docs := range x.pendingDocs {
+			if docs < segmentDocs/16 {
+				continue
+			}
+			if err := x.flush(other); err != nil {
+				return err
+			}
+		}
 	}
 	x.pending[shard] = append(x.pending[shard], group)
 	if x.pendingDocs[shard] += len(group.Docs); x.pendingDocs[shard] < segmentDocs {
@@ -40,30 +52,45 @@ func (x *Index) Remove(key string, shards ...string) error {
 		func(s *segment, group int) error { s.delete(group); return nil })
 }
 
-// flush turns a shard's pending groups into a segment. A writer's goes to disk at once.
+// flush turns a shard's pending groups into a segment. A writer's is built and goes
+// to disk in the background: until x.building has ended, only its Docs may be read.
 func (x *Index) flush(shard string) error {
 	groups := x.pending[shard]
 	if len(groups) == 0 {
 		return nil
 	}
+	s := &segment{Docs: x.pendingDocs[shard]}
+	x.Shards[shard] = append(x.Shards[shard], s)
 	delete(x.pending, shard)
 	delete(x.pendingDocs, shard)
-	s, err := buildSegment(groups)
-	if err != nil {
-		return err
+	if x.building == nil {
+		return s.build(groups)
 	}
-	x.Shards[shard] = append(x.Shards[shard], s)
-	if !x.writing {
+	x.building.Go(func() error {
+		var built segment
+		if err := built.build(groups); err != nil {
+			return err
+		}
+		defer built.close()
+		var data bytes.Buffer
+		_, err := built.zap.(io.WriterTo).WriteTo(&data)
+		if err == nil {
+			s.file, err = x.write(data.Bytes(), ".zap")
+		}
+		return err
+	})
+	return nil
+}
+
+// maxBuilding is how many segments are built at once. Each takes tens of megabytes.
+const maxBuilding = 2
+
+// await lets the segments that are being built be read.
+func (x *Index) await() error {
+	if x.building == nil {
 		return nil
 	}
-	var data bytes.Buffer
-	if _, err := s.zap.(io.WriterTo).WriteTo(&data); err != nil {
-		return err
-	}
-	s.close()
-	*s = segment{Docs: s.Docs}
-	s.file, err = x.write(data.Bytes(), ".zap")
-	return err
+	return x.building.Wait()
 }
 
 func (x *Index) write(data []byte, extension string) (file, error) {
@@ -127,7 +154,8 @@ func Update[Meta any](ctx context.Context, dir string, schema int, m *model.Mode
 	defer lock.Release()
 	attempt := func(x *Index, meta *Meta, published bool) error {
 		defer x.Close()
-		x.writing = true
+		x.building = new(errgroup.Group)
+		x.building.SetLimit(maxBuilding)
 		if changed, err := change(x, meta); err != nil || published && !changed && x.IsEmbedded(m) {
 			return err
 		}
@@ -189,6 +217,9 @@ func (x *Index) publish(meta any, m *model.Model) (err error) {
 		if err := x.compact(shard); err != nil {
 			return err
 		}
+	}
+	if err := x.await(); err != nil {
+		return err
 	}
 	x.Close()
 	for shard := range x.Shards {

@@ -1,6 +1,8 @@
 package vector
 
 import (
+	"errors"
+	"io"
 	"os"
 	"unsafe"
 
@@ -8,7 +10,11 @@ import (
 )
 
 // A File is mapped for reading.
-type File struct{ data mmap.MMap }
+type File struct {
+	io.ReaderAt // for a few small parts: touching one maps all the pages around it
+	file        *os.File
+	data        mmap.MMap
+}
 
 // Map maps the file at path.
 func Map(path string) (*File, error) {
@@ -16,12 +22,15 @@ func Map(path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	if info, err := file.Stat(); err != nil || info.Size() == 0 {
-		return &File{}, err
+	f := &File{ReaderAt: file, file: file}
+	info, err := file.Stat()
+	if err == nil && info.Size() > 0 {
+		f.data, err = mmap.Map(file, mmap.RDONLY, 0)
 	}
-	data, err := mmap.Map(file, mmap.RDONLY, 0)
-	return &File{data}, err
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return f, nil
 }
 
 // Bytes returns the content, which is valid until Close.
@@ -29,7 +38,10 @@ func (f *File) Bytes() []byte { return f.data }
 
 // Close unmaps the file, if there is one.
 func (f *File) Close() {
-	if f != nil && f.data != nil {
+	if f == nil {
+		return
+	}
+	if _ = f.file.Close(); f.data != nil {
 		_ = f.data.Unmap()
 	}
 }
