@@ -63,7 +63,7 @@ func (r *Repo) Head() (ref, unfinished string, err error) {
 func (r *Repo) RemoveLeftovers() error {
 	dir := os.DirFS(r.gitPath(""))
 	var errs []error
-	for _, pattern := range []string{"index.lock", "HEAD.lock", "packed-refs.lock", TempPrefix + "*", "refs/heads/*.lock", "refs/heads/*/*.lock"} {
+	for _, pattern := range []string{"index.lock", "HEAD.lock", "packed-refs.lock", "objects/info/*.lock", TempPrefix + "*", "refs/heads/*.lock", "refs/heads/*/*.lock"} {
 		names, _ := fs.Glob(dir, pattern) // the patterns are well formed
 		for _, name := range names {
 			errs = append(errs, os.Remove(r.gitPath(name)))

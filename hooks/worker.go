@@ -14,6 +14,7 @@ import (
 
 	"git-docmancer/git"
 	"git-docmancer/harvest"
+	"git-docmancer/journal"
 	"git-docmancer/journal/exchange"
 	"git-docmancer/tree"
 	"git-docmancer/tree/evidence"
@@ -38,7 +39,7 @@ type job struct {
 func jobsDir(home tree.Home) string    { return home.State("jobs") }
 func workerLock(home tree.Home) string { return home.State("worker.lock") }
 
-// RequestRefresh has the indexes brought up in the background. Readers do without if it cannot.
+// RequestRefresh has the indexes brought up, and the store packed, in the background. Readers do without if it cannot.
 func RequestRefresh(place project.Place, detach Detach) {
 	_ = request(place, detach, job{Folder: place.Folder, Index: true})
 }
@@ -138,7 +139,7 @@ func work(ctx context.Context, home tree.Home) error {
 		defer cancel()
 		_, _ = exchange.Sync(ctx, exchange.Options{Here: *syncFrom, Keeper: harvest.Keeper{Place: *syncFrom}}) // status shows a failure
 	}
-	return receipt.Prune(home)
+	return errors.Join(journal.Store{Home: home}.Tidy(ctx), receipt.Prune(home))
 }
 
 // check fails if a session that has had a turn left no evidence: its agent's format may have changed.

@@ -125,12 +125,12 @@ func (s Store) prepare(ctx context.Context, repo *git.Repo, build func(*Tx) erro
 	}
 }
 
-// Tidy lets Git pack the store if it has many loose objects.
+// Tidy packs the store, if that is due.
 func (s Store) Tidy(ctx context.Context) error {
-	return s.maintain(ctx, func(ctx context.Context, repo *git.Repo) error {
-		_, err := repo.Output(ctx, "-c", "gc.packRefs=false", "gc", "--auto", "--quiet")
-		return err
-	})
+	if !s.Home.Repo().NeedsUpkeep() {
+		return nil
+	}
+	return s.maintain(ctx, func(ctx context.Context, repo *git.Repo) error { return repo.Upkeep(ctx) })
 }
 
 // maintain runs work on the repository as its only writer.

@@ -18,6 +18,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"git-docmancer/git"
+	"git-docmancer/tree/model/modeltest"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"git-docmancer": main}) }
@@ -47,6 +48,9 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"json": checkJSON, "grab": grab, "status": checkStatus, "repo": repo, "put": put, "talk": talk, "samples": samples, "utf16": utf16,
 			"settle": func(ts *testscript.TestScript, _ bool, _ []string) { ts.Check(settle(ts.Getenv("HOME"))) },
+			"model": func(ts *testscript.TestScript, _ bool, args []string) {
+				ts.Check(modeltest.Write(ts.MkAbs(args[0]), args[1:]...))
+			},
 			"absent": absent, "hook": hook, "tool": tool,
 		},
 	})

@@ -26,13 +26,8 @@ func preferLatest(q *index.Query, items []Item) {
 		if len(found) < 2 || found[0] >= leaders {
 			continue
 		}
-		// An agent's remark does not overrule a note.
-		if slices.ContainsFunc(found, func(i int) bool { return items[i].Note != nil }) {
-			found = slices.DeleteFunc(found, func(i int) bool { return items[i].Passage != nil && items[i].Role != evidence.User })
-		}
-		latest := items[slices.MaxFunc(found, func(a, b int) int { return items[a].RecordedAt.Compare(items[b].RecordedAt) })]
-		at := found[slices.IndexFunc(found, func(i int) bool { return sameOccasion(items[i], latest) })]
-		if !slices.ContainsFunc(found, func(i int) bool { return items[i].RecordedAt.Before(items[at].RecordedAt) }) {
+		at := latestOf(items, found)
+		if !slices.ContainsFunc(found, func(i int) bool { return !items[i].RecordedAt.Equal(items[at].RecordedAt) }) {
 			continue
 		}
 		// A passage that ranks above them all only talks about the rule.
@@ -45,6 +40,15 @@ func preferLatest(q *index.Query, items []Item) {
 	}
 }
 
+// latestOf returns the statement that holds. An agent's remark does not overrule a note.
+func latestOf(items []Item, found []int) int {
+	if slices.ContainsFunc(found, func(i int) bool { return items[i].Note != nil }) {
+		found = slices.DeleteFunc(slices.Clone(found), func(i int) bool { return items[i].Passage != nil && items[i].Role != evidence.User })
+	}
+	latest := items[slices.MaxFunc(found, func(a, b int) int { return items[a].RecordedAt.Compare(items[b].RecordedAt) })]
+	return found[slices.IndexFunc(found, func(i int) bool { return sameOccasion(items[i], latest) })]
+}
+
 // sameOccasion reports whether a is b, or the turn that b acknowledges.
 func sameOccasion(a, b Item) bool {
 	if a.Passage != nil && b.Passage != nil && b.Role != evidence.User {
@@ -53,9 +57,10 @@ func sameOccasion(a, b Item) bool {
 	return a.RecordedAt.Equal(b.RecordedAt)
 }
 
-// counts reports whether an item can state a rule: what is taken back, or may be a stranger's, cannot.
+// counts reports whether an item can state a rule: what is taken back, may be a stranger's,
+// or comes from somebody else than the question names, cannot.
 func (item Item) counts() bool {
-	return !item.IsUnreviewed() && (item.Passage == nil || !item.Rewound) && (item.Note == nil || item.Status == tree.Active)
+	return !item.Why.otherSpeaker && !item.IsUnreviewed() && (item.Passage == nil || !item.Rewound) && (item.Note == nil || item.Status == tree.Active)
 }
 
 // answering returns the items that have the whole question in one sentence that lays something down.

@@ -20,6 +20,8 @@ type Explanation struct {
 
 	// Latest is set where the item was moved ahead of earlier statements of its rule.
 	Latest bool `json:"latest_of_its_rule,omitempty"`
+
+	otherSpeaker bool
 }
 
 // A Reason is a part of a score.
@@ -53,6 +55,8 @@ func explain(hit index.Hit, item Item, asked speaker) *Explanation {
 	}
 	if asked.spoke(item) {
 		e.add("speaker", speakerGain*hit.Score)
+	} else {
+		e.otherSpeaker = asked != speaker{}
 	}
 	if item.Passage != nil && index.IsQuestion(item.Text) {
 		e.add("asks", -askingLoss*hit.Score)
@@ -99,7 +103,9 @@ func speakerIn(question string) speaker {
 		case "code", "cli": // the second word of its name
 			who = words[max(i-2, 0)]
 		}
-		return speaker{evidence.Assistant, who}
+		if slices.Contains([]string{"claude", "codex", "gemini", "copilot", "cursor", "opencode"}, who) {
+			return speaker{evidence.Assistant, who}
+		}
 	}
 	return speaker{}
 }

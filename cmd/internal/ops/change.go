@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"git-docmancer/hooks"
 	"git-docmancer/journal"
 	"git-docmancer/tree"
 	"git-docmancer/tree/recall"
@@ -34,6 +35,9 @@ type Changed struct {
 func (w *Workspace) changed(out journal.Outcome, err error) (Changed, error) {
 	if err != nil {
 		return Changed{}, err
+	}
+	if !w.DryRun && w.Home.Repo().NeedsUpkeep() {
+		hooks.RequestRefresh(w.Place, w.detach)
 	}
 	c := Changed{DryRun: w.DryRun, Proposal: out.Proposal, Known: out.Known, Redacted: out.Redacted, Diff: out.Diff, Problems: out.Problems}
 	if c.Item, err = recall.NoteItem(out.Path, out.File); err == nil && !w.DryRun {

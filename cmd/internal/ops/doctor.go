@@ -116,8 +116,8 @@ func (w *Workspace) examineHome(ctx context.Context) []Check {
 
 func (w *Workspace) examineModel() []Check {
 	m, err := model.Open(w.Home)
-	defer m.Close()
 	if m != nil {
+		defer m.Close()
 		err = m.Verify()
 	}
 	if hinted, ok := errors.AsType[tree.Hinted](err); ok {

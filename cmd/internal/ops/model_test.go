@@ -27,21 +27,21 @@ func TestMain(m *testing.M) {
 	gittest.Main(m)
 }
 
-// A model is what the user has asked for, and so what has to hold whatever else happens.
-type model struct {
+// An expectation is what the user has asked for, and so what has to hold whatever else happens.
+type expectation struct {
 	texts, paths map[string]string // by id
 	overruled    map[string]string // the text, by id
 	forgotten    map[string]string // likewise
 }
 
-func (m model) clone() model {
-	return model{maps.Clone(m.texts), maps.Clone(m.paths), maps.Clone(m.overruled), maps.Clone(m.forgotten)}
+func (m expectation) clone() expectation {
+	return expectation{maps.Clone(m.texts), maps.Clone(m.paths), maps.Clone(m.overruled), maps.Clone(m.forgotten)}
 }
 
 // A world is one user with one project, who acts at random.
 type world struct {
 	*testing.T
-	model
+	expectation
 	w      *Workspace
 	random *rand.Rand
 	steps  int
@@ -141,7 +141,7 @@ func TestNothingAskedForIsLost(t *testing.T) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			folder := filepath.Join(gittest.Isolate(t), "shop")
 			gittest.Write(t, folder, "AGENTS.md", "")
-			w := &world{T: t, random: rand.New(rand.NewPCG(seed, 0)), model: model{map[string]string{}, map[string]string{}, map[string]string{}, map[string]string{}}}
+			w := &world{T: t, random: rand.New(rand.NewPCG(seed, 0)), expectation: expectation{map[string]string{}, map[string]string{}, map[string]string{}, map[string]string{}}}
 			for w.w = must(Open(t.Context(), folder))(w); w.steps < 50; w.steps++ {
 				notes, before := w.notes(), w.clone()
 				active := slices.DeleteFunc(slices.Clone(notes), func(note recall.Item) bool { return note.Status != tree.Active })
@@ -155,7 +155,7 @@ func TestNothingAskedForIsLost(t *testing.T) {
 				}
 				if undoable && w.random.IntN(5) == 0 {
 					must(w.w.Undo(t.Context(), journal.Undo{}))(w)
-					if w.model = before; !slices.Equal(summary(notes), summary(w.notes())) {
+					if w.expectation = before; !slices.Equal(summary(notes), summary(w.notes())) {
 						t.Fatalf("step %d: undo left\n%q\nwant\n%q", w.steps, summary(w.notes()), summary(notes))
 					}
 				}

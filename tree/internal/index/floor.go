@@ -25,6 +25,7 @@ func (c *corpus) fit(q *Query, o overlap, p *part, doc int) float64 {
 	// Most words are new to a small memory, and few to one of a million.
 	surprise := math.Pow(min(math.Log(1+c.length)/math.Log(1e6), 1), 2)
 	var amount, lacking, cost float64
+	hasSubject := false
 	for i, term := range q.terms {
 		if term.Whole {
 			continue
@@ -36,7 +37,7 @@ func (c *corpus) fit(q *Query, o overlap, p *part, doc int) float64 {
 			rarity = min(rarity, choreRarity)
 		}
 		if o.found[i] {
-			amount += rarity
+			amount, hasSubject = amount+rarity, hasSubject || !term.optional && !term.isChore
 			continue
 		}
 		if lacking += rarity; term.isName {
@@ -46,7 +47,10 @@ func (c *corpus) fit(q *Query, o overlap, p *part, doc int) float64 {
 			cost += unknownCost * surprise * rarity
 		}
 	}
-	// The share is of at least one rare word, or "ok, go on" would be all there in any text that has it.
+	if !hasSubject { // a large memory has every "commit and push" word for word
+		return 0
+	}
+	// The share is of at least one rare word, so that a common one alone is never enough.
 	fit := amount + amount/max(amount+lacking, 1) - cost - lengthCost*max(lacking-freeLength, 0)
 	if p.cosines != nil {
 		fit += cosineGain * (float64(p.cosines[doc]) - usualCosine)

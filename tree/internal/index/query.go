@@ -43,8 +43,8 @@ type queryTerm struct {
 // is a subject, which a small memory cannot tell, because every word is rare there.
 const chores = `add build change check code commit create error explain fail file fix help new push remove revert run set show start test undo update write`
 
-const smallTalk = `again ahead all alright another back bit carry continue cool done else fine get give go good great hello hey hi keep last
-	leave let like look make may more much must nah need next no nope not now off ok okay once one only other out perfect please really
+const smallTalk = `again ahead all alright another approach back bit carry continue cool different done else fine get give go good great hello hey hi keep last
+	leave left let like look make may more much must nah need next no nope not now off ok okay once one only option other out perfect please really
 	right say see sound still stop sure take tell thank thing think try up use wait want way well work wrong yeah yep yes yet`
 
 // NewQuery reads any text as a question that is asked at a time.
