@@ -14,7 +14,7 @@ import (
 
 // expire removes the evidence that the user does not want kept, and applies
 // today's redaction to what has outlived its source.
-func (s *sessions) expire() error {
+func (s *sessionRun) expire() error {
 	chosen := func(name string) bool {
 		return slices.ContainsFunc(s.agents, func(a agent.Agent) bool { return a.Name == name })
 	}
@@ -58,7 +58,7 @@ func isMissing(path string) bool {
 	return errors.Is(err, fs.ErrNotExist)
 }
 
-func (s *sessions) scrub(key evidence.Key, top string) error {
+func (s *sessionRun) scrub(key evidence.Key, top string) error {
 	session, err := evidence.Read(s.home, key)
 	if err != nil {
 		return nil //nolint:nilerr // indexing names it

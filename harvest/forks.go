@@ -33,7 +33,7 @@ func anchorsOf(session *evidence.Session) []string {
 }
 
 // linkForks finds the origin of each session whose family has changed.
-func (s *sessions) linkForks() error {
+func (s *sessionRun) linkForks() error {
 	if len(s.changed) == 0 {
 		return nil
 	}
@@ -67,7 +67,7 @@ func (s *sessions) linkForks() error {
 const maxOrigins = 16
 
 // linkFork marks a session as the fork of the origin that has most of its first turns.
-func (s *sessions) linkFork(key evidence.Key, origins []evidence.Key) error {
+func (s *sessionRun) linkFork(key evidence.Key, origins []evidence.Key) error {
 	fork, err := evidence.Read(s.home, key)
 	if err != nil {
 		return nil //nolint:nilerr // indexing names it

@@ -46,7 +46,8 @@ type Report struct {
 	Agents   []AgentReport   `json:"agents"`
 	Projects []ProjectReport `json:"projects"`
 	Problems []tree.Problem  `json:"problems"`
-	Commit   git.ID          `json:"commit,omitempty"` // of main, if it moved
+	Commit   git.ID          `json:"commit,omitempty"` // of main, if a merge moved it
+	Learned  int             `json:"learned"`          // notes made of standing instructions in sessions
 }
 
 // An AgentReport is the part of a Report about one agent that has anything.
@@ -78,12 +79,14 @@ type run struct {
 	lasting    tree.Exclusions // those that keep evidence from being written
 	rules      string          // changes when a session has to be read again
 	read       map[string]int
+	spokenIn   map[string]bool // the ids of the projects with a session that was read
+	learned    int
 	problems   []tree.Problem
 }
 
 // Run harvests. Harvests of one home take turns.
 func Run(ctx context.Context, options Options) (Report, error) {
-	r := &run{Options: options, ctx: ctx, home: options.Here.Home, env: &agent.Env{}, read: map[string]int{}}
+	r := &run{Options: options, ctx: ctx, home: options.Here.Home, env: &agent.Env{}, read: map[string]int{}, spokenIn: map[string]bool{}}
 	r.store = journal.Store{Home: r.home, User: r.Here.User, DryRun: r.DryRun}
 	var err error
 	if r.agents, err = choose(r.Agents); err != nil {
@@ -192,6 +195,9 @@ func (r *run) finish(committed bool) error {
 	if r.problems = append(r.problems, problems...); err != nil {
 		return err
 	}
+	if err := r.learn(); err != nil {
+		return err
+	}
 	if committed {
 		err = r.store.Tidy(r.ctx)
 	} else {
@@ -204,7 +210,7 @@ func (r *run) finish(committed bool) error {
 }
 
 func (r *run) report(results map[string]reconcile.Result, commit git.ID) Report {
-	report := Report{DryRun: r.DryRun, Agents: []AgentReport{}, Projects: r.places.report(), Commit: commit}
+	report := Report{DryRun: r.DryRun, Agents: []AgentReport{}, Projects: r.places.report(), Commit: commit, Learned: r.learned}
 	for _, a := range r.agents {
 		sources := r.catalog.sources(a.Name)
 		if sources.Files+sources.Sessions > 0 || results[a.Name].Merged {

@@ -32,8 +32,8 @@ type transcript struct {
 
 func (t transcript) id() string { return t.agent + ":" + t.Path + "#" + t.Part }
 
-// sessions is the part of a run that keeps the evidence up with the transcripts.
-type sessions struct {
+// A sessionRun is the part of a run that keeps the evidence up with the transcripts.
+type sessionRun struct {
 	*run
 	mutex       sync.Mutex
 	changed     map[evidence.Key]bool
@@ -43,7 +43,7 @@ type sessions struct {
 }
 
 func (r *run) readSessions() error {
-	s := &sessions{run: r, changed: map[evidence.Key]bool{}, newer: map[evidence.Key]bool{}, listed: map[string]transcript{}}
+	s := &sessionRun{run: r, changed: map[evidence.Key]bool{}, newer: map[evidence.Key]bool{}, listed: map[string]transcript{}}
 	if err := s.takeStock(); err != nil {
 		return err
 	}
@@ -68,7 +68,7 @@ func (r *run) readSessions() error {
 }
 
 // takeStock makes the catalog agree with the evidence that is there.
-func (s *sessions) takeStock() error {
+func (s *sessionRun) takeStock() error {
 	stamps, err := evidence.List(s.home)
 	maps.DeleteFunc(s.catalog.Sessions, func(key evidence.Key, entry sessionEntry) bool { return stamps[key] != entry.Stamp })
 	for key, stamp := range stamps {
@@ -92,7 +92,7 @@ func describe(session *evidence.Session, top, stamp string) sessionEntry {
 	}
 }
 
-func (s *sessions) readChanged() error {
+func (s *sessionRun) readChanged() error {
 	var due []transcript
 	for _, a := range s.agents {
 		if a.Transcripts == nil {
@@ -115,7 +115,7 @@ func (s *sessions) readChanged() error {
 	return cmp.Or(group.Wait(), s.ctx.Err())
 }
 
-func (s *sessions) isCurrent(t transcript) bool {
+func (s *sessionRun) isCurrent(t transcript) bool {
 	entry := s.catalog.Transcripts[t.id()]
 	if t.Stamp == "" || entry.Stamp != t.Stamp+s.rules {
 		return false
@@ -129,7 +129,7 @@ func (s *sessions) isCurrent(t transcript) bool {
 }
 
 // update reads one transcript. Only a failure to write ends the harvest.
-func (s *sessions) update(t transcript) error {
+func (s *sessionRun) update(t transcript) error {
 	if s.ctx.Err() != nil {
 		return nil
 	}
@@ -159,7 +159,7 @@ func (s *sessions) update(t transcript) error {
 }
 
 // resume returns the evidence that reading can go on from, or an empty session.
-func (s *sessions) resume(t transcript, key evidence.Key) *evidence.Session {
+func (s *sessionRun) resume(t transcript, key evidence.Key) *evidence.Session {
 	source := evidence.Position{Path: tree.Tilde(t.Path), Rules: s.rules}
 	if key != "" {
 		if session, err := evidence.Read(s.home, key); err == nil && session.Source.Path == source.Path && session.Source.Rules == source.Rules {
@@ -180,7 +180,7 @@ func flaws(recorder *agent.Recorder) string {
 }
 
 // keep stores a session, if it says anything and the user allows it, and notes the outcome in entry.
-func (s *sessions) keep(session *evidence.Session, entry *transcriptEntry) error {
+func (s *sessionRun) keep(session *evidence.Session, entry *transcriptEntry) error {
 	if len(session.Turns) == 0 { // an emptied source does not take its evidence along
 		return nil
 	}
@@ -209,11 +209,12 @@ func (s *sessions) keep(session *evidence.Session, entry *transcriptEntry) error
 	entry.Key = key
 	s.mutex.Lock()
 	s.read[session.Agent]++
+	s.spokenIn[id] = true
 	s.mutex.Unlock()
 	return s.write(session, place.Top())
 }
 
-func (s *sessions) write(session *evidence.Session, top string) error {
+func (s *sessionRun) write(session *evidence.Session, top string) error {
 	key, stamp := session.Key(), ""
 	if !s.DryRun {
 		err := evidence.Write(s.home, session)
@@ -229,7 +230,7 @@ func (s *sessions) write(session *evidence.Session, top string) error {
 	return nil
 }
 
-func (s *sessions) remove(key evidence.Key) error {
+func (s *sessionRun) remove(key evidence.Key) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	delete(s.catalog.Sessions, key)

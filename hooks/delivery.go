@@ -103,7 +103,9 @@ func wording(item recall.Item) string { return receiptOf(item).Wording }
 func (c *composer) isCandidate(item recall.Item) bool {
 	switch {
 	case item.Note != nil && item.Muted,
-		item.Passage != nil && (item.Rewound || item.Role == evidence.Task || item.Provenance[0].Session == c.Session),
+		item.Passage != nil && (item.Rewound || item.Role == evidence.Task),
+		c.Session != "" && len(item.Provenance) > 0 && item.Provenance[0].Session == c.Session,
+		item.IsLapsed(),
 		slices.ContainsFunc(item.AppliesTo, func(pattern string) bool { return strings.HasPrefix(pattern, tree.SubagentPrefix) }):
 		return false
 	}
@@ -130,7 +132,7 @@ func (c *composer) offer(item recall.Item, limit int) {
 			return
 		}
 	}
-	isNews := len(overruled) > 0 || slices.ContainsFunc(sides, func(side recall.Item) bool { return !c.reader.IsLoadedBy(c.Agent, side) })
+	isNews := len(overruled) > 0 || slices.ContainsFunc(sides, func(side recall.Item) bool { return !slices.Contains(c.reader.Loaders(side), c.Agent) })
 	for i, side := range sides {
 		if c.told[wording(side)] = true; !isNews {
 			continue
@@ -206,7 +208,7 @@ func weight(note recall.Item) int {
 		return 0
 	case strings.HasPrefix(note.Path, "profile/"), path.Base(note.Path) == "overview.md":
 		kind = 8
-	case len(note.Sources) == 0, isBinding(note):
+	case len(note.Sources) == 0, note.Provenance[0].Session != "", isBinding(note):
 		kind += 4
 	case kind == 0:
 		return 0
@@ -229,7 +231,7 @@ func (c *composer) relevant() error {
 			if isBinding(item) {
 				return c.isCandidate(item)
 			}
-			return item.Why != nil && item.Why.Relevant && (item.Passage == nil || item.Provenance[0].Session != c.Session)
+			return item.Why != nil && item.Why.Relevant && !item.IsLapsed() && (item.Passage == nil || item.Provenance[0].Session != c.Session)
 		},
 	})
 	// What the agent already has takes a place too, or asking twice would bring up the next best.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"git-docmancer/git"
@@ -32,12 +33,13 @@ type Outcome struct {
 
 // Keys are what a change sets in a note's front matter. What is empty stays as it is.
 type Keys struct {
-	Type      tree.Type
-	Authority string
-	Status    tree.Status
-	Key       string   // of the notes with one key in a scope, only the last holds
-	Tags      []string // nil leaves them, and an empty list removes them
-	Sources   []string // to add
+	Type       tree.Type
+	Authority  string
+	Status     tree.Status
+	Key        string   // of the notes with one key in a scope, only the last holds
+	Confidence *float64 // from 0 to 1
+	Tags       []string // nil leaves them, and an empty list removes them
+	Sources    []string // to add
 }
 
 func (k Keys) set(note *tree.Note, secrets *redact.Counter) {
@@ -45,6 +47,9 @@ func (k Keys) set(note *tree.Note, secrets *redact.Counter) {
 		if pair[1] != "" && note.Front.Get(pair[0]) != pair[1] {
 			note.Front.Set(pair[0], pair[1])
 		}
+	}
+	if k.Confidence != nil {
+		note.Front.SetBare("confidence", strconv.FormatFloat(*k.Confidence, 'f', -1, 64))
 	}
 	if k.Tags != nil {
 		tags := slices.Clone(k.Tags)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"time"
 
 	"git-docmancer/tree"
 	"git-docmancer/tree/markdown"
@@ -34,6 +35,12 @@ func (e Edit) Apply(ctx context.Context, note *tree.Note) (redacted int, err err
 	}
 	if e.set(note, &secrets); e.Confirm || note.Says() != said {
 		Tie(ctx, e.Checkout, note)
+		if note.Status() == tree.Active { // it is as new as this edit
+			note.Front.SetList(tree.SaidKey, nil)
+		}
+	}
+	if e.Confirm {
+		note.Front.Set("confirmed_on", time.Now().Format(time.DateOnly))
 	}
 	return int(secrets), err
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"git-docmancer/tree"
 	"git-docmancer/tree/claim"
@@ -22,7 +23,10 @@ type Memo struct {
 	Keys                    // without a type, that is told from the text
 
 	Supersedes []Target
-	Checkout   string // of the project, for the note's anchors; "" if there is none at hand
+	Checkout   string    // of the project, for the note's anchors; "" if there is none at hand
+	Said       time.Time // if that was not just now
+
+	accepts []string // the marks of the candidate that it is made of
 }
 
 // Remember commits a new note. Without a path, saying the same again adds none.
@@ -55,6 +59,7 @@ func (s Store) Remember(ctx context.Context, memo Memo) (Outcome, error) {
 				return nil, err
 			}
 		}
+		tx.mark(tree.AcceptedDir, memo.accepts)
 		redacted := secrets
 		if !out.Known || s.Agent == "" {
 			memo.set(note, &redacted)
@@ -67,6 +72,7 @@ func (s Store) Remember(ctx context.Context, memo Memo) (Outcome, error) {
 func (tx *Tx) newNote(p project.Project, memo Memo, title, text string) (note *tree.Note, err error) {
 	note = tree.NewNote(p.ID, cmp.Or(memo.Type, tree.Classify(text, "")), title, text)
 	note.Front.Set("machine", tx.Home().Machine())
+	setTime(note, tree.SaidKey, memo.Said)
 	Tie(tx.ctx, memo.Checkout, note)
 	switch tx.Add(note); {
 	case memo.Path == "":
@@ -79,9 +85,23 @@ func (tx *Tx) newNote(p project.Project, memo Memo, title, text string) (note *t
 	return note, err
 }
 
-// claimTwin returns the active note that says text everywhere in a project, if there is one.
-// When the user says it, its wording is theirs from now on, so no harvest changes or retracts it.
+// claimTwin is twin for a text that is being remembered. When the user says it, its
+// wording is theirs from now on, so no harvest changes or retracts it.
 func (tx *Tx) claimTwin(p project.Project, text string) (*tree.Note, error) {
+	twin, err := tx.twin(p, text)
+	if twin == nil {
+		return nil, err
+	}
+	backing, err := tx.main.Backing(p.ID, twin.ID())
+	if backing.Note != "" && tx.store.Agent == "" {
+		backing.Touched, backing.Written.Text = true, ""
+		tx.Put(tree.BackingPath(p.ID, twin.ID()), tree.Record(backing))
+	}
+	return twin, err
+}
+
+// twin returns the active note that says text everywhere in a project, if there is one.
+func (tx *Tx) twin(p project.Project, text string) (*tree.Note, error) {
 	reader, err := tx.Reader()
 	if err != nil {
 		return nil, err
@@ -90,15 +110,9 @@ func (tx *Tx) claimTwin(p project.Project, text string) (*tree.Note, error) {
 	gist := claim.Gist(text)
 	twins, err := tx.openAll(slices.DeleteFunc(near, func(item recall.Item) bool { return claim.Gist(item.Text) != gist }), err)
 	for _, twin := range twins {
-		if !claim.Same(twin.Says(), text) || twin.Status() != tree.Active || twin.Front.Has("applies_to") {
-			continue
+		if claim.Same(twin.Says(), text) && twin.Status() == tree.Active && !twin.Front.Has("applies_to") {
+			return twin, nil
 		}
-		backing, err := tx.main.Backing(p.ID, twin.ID())
-		if backing.Note != "" && tx.store.Agent == "" {
-			backing.Touched, backing.Written.Text = true, ""
-			tx.Put(tree.BackingPath(p.ID, twin.ID()), tree.Record(backing))
-		}
-		return twin, err
 	}
 	return nil, err
 }

@@ -63,6 +63,7 @@ func (r *reversal) load(from, to git.ID) error {
 		}
 		switch {
 		case was != nil || became != nil, change.Path == tree.VersionPath, path.Dir(change.Path) == project.RecordsDir:
+		case path.Dir(change.Path) == tree.AcceptedDir: // or the next harvest would make the note again
 		case path.Dir(path.Dir(change.Path)) == tree.BackingsDir:
 			r.note(strings.TrimSuffix(path.Base(change.Path), ".json")).backing = change
 		case r.only == "":

@@ -41,11 +41,12 @@ type NoteChange struct {
 
 // A Filter chooses events.
 type Filter struct {
-	Reaches   func(path string) bool // whether a note's changes count
-	Note      string                 // the start of a note's id
-	Operation string                 // of the event, or of one of its changes
-	Limit     int
-	Hides     tree.Exclusions // what is forgotten, where that is not to be told
+	Reaches      func(path string) bool // whether a note's changes count
+	Note         string                 // the start of a note's id
+	Operation    string                 // of the event, or of one of its changes
+	Limit        int
+	Since, Until time.Time       // zero for no bound
+	Hides        tree.Exclusions // what is forgotten, where that is not to be told
 }
 
 // Timeline returns the events that changed notes, newest first.
@@ -56,6 +57,9 @@ func Timeline(ctx context.Context, home tree.Home, filter Filter) ([]Event, erro
 	for entry, err := range History(ctx, home) {
 		if err != nil {
 			return nil, err
+		}
+		if entry.Time.Before(filter.Since) || !filter.Until.IsZero() && !entry.Time.Before(filter.Until) {
+			continue // and not break, since another machine's entries may be out of order
 		}
 		event, err := filter.event(objects, entry)
 		if err != nil {

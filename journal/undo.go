@@ -84,7 +84,7 @@ func (s Store) entries(ctx context.Context, undo Undo) ([]git.LogEntry, error) {
 // isUsers reports whether an entry changed anything that the user sees.
 func isUsers(entry git.LogEntry) bool {
 	return !slices.Contains([]string{"init", "adopt", "project", "machine", tree.SyncAction}, entry.Trailer(ActionTrailer)) && slices.ContainsFunc(entry.Changes, func(change git.Change) bool {
-		return tree.IsMarkdown(change.Path) || path.Dir(change.Path) == tree.MutedDir || path.Dir(change.Path) == tree.TombstonesDir
+		return tree.IsMarkdown(change.Path) || slices.Contains([]string{tree.MutedDir, tree.TombstonesDir, tree.DismissedDir}, path.Dir(change.Path))
 	})
 }
 

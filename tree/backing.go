@@ -95,6 +95,11 @@ func Cite(agent, file, heading string) string {
 
 // ParseCitation reads an entry of "sources". One that we did not write is all path.
 func ParseCitation(source string) Provenance {
+	if address, found := strings.CutPrefix(source, SessionPrefix); found {
+		name, turn, _ := strings.Cut(address, "#")
+		agent, session, _ := strings.Cut(name, "/")
+		return Provenance{Agent: agent, Path: source, Session: session, Turn: turn}
+	}
 	agent, rest, found := strings.Cut(source, ":")
 	if !found || len(agent) < 2 || strings.Trim(agent, "abcdefghijklmnopqrstuvwxyz-") != "" || strings.HasPrefix(rest, "//") {
 		return Provenance{Path: source}

@@ -13,7 +13,9 @@ import (
 const (
 	ProjectsDir    = "projects"
 	ExclusionsPath = "shared/canonical-exclusions.md"
-	MutedDir       = ".docmancer/muted" // has an empty file for each muted note, named by its id
+	MutedDir       = ".docmancer/muted"    // has an empty file for each muted note, named by its id
+	AcceptedDir    = ".docmancer/accepted" // likewise for each candidate that has become a note
+	DismissedDir   = ".docmancer/dismissed"
 )
 
 // IsMarkdown reports whether a path names a Markdown file outside hidden folders.
@@ -45,6 +47,13 @@ func InInbox(name string) bool {
 	}
 	return strings.HasPrefix(name, Inbox+"/")
 }
+
+// DiaryDir has a folder for each day. A fragment is an archived note there: a file of its own, so
+// that machines merge, and one that can be edited and forgotten, but that no agent is told.
+const DiaryDir = "diary"
+
+// InDiary reports whether a path of the store lies in the DiaryDir.
+func InDiary(name string) bool { return strings.HasPrefix(name, DiaryDir+"/") }
 
 // Folder returns where a person would look for a note. project is the project's
 // name, or "" for a global note; personal is whether it says who the user is.

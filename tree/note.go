@@ -20,6 +20,9 @@ const MaxNoteSize = 1 << 20
 // AddressPrefix and a note's id make its address, which survives moves.
 const AddressPrefix = "docmancer://memory/"
 
+// SessionPrefix starts the address of evidence: "agent/id", and for a turn "#turn".
+const SessionPrefix = "docmancer://session/"
+
 // A Scope says whom a note follows.
 type Scope string
 
@@ -45,6 +48,9 @@ const (
 	Advisory  = "advisory"
 	Mandatory = "mandatory"
 )
+
+// SaidKey holds the time of a note that was said before it was written, as in a session.
+const SaidKey = "said_at"
 
 // The keys that tie a note to others by their ids.
 const (

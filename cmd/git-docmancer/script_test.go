@@ -92,7 +92,7 @@ func checkStatus(ts *testscript.TestScript, _ bool, args []string) {
 func repo(ts *testscript.TestScript, _ bool, args []string) {
 	dir := ts.MkAbs(args[0])
 	ts.Check(os.MkdirAll(dir, 0o700))
-	for _, command := range []string{"init -q -b main", "add -A", "commit -q --allow-empty -m " + filepath.ToSlash(args[0])} {
+	for _, command := range []string{"init -q -b main", "add -A", "commit -q --allow-empty -m " + strings.ReplaceAll(filepath.ToSlash(args[0]), " ", "-")} {
 		ts.Check(ts.Exec("git", append([]string{"-C", dir}, strings.Fields(command)...)...))
 	}
 }

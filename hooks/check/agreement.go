@@ -104,7 +104,7 @@ func (c *checker) checkGenerated() {
 	block, rules := team.Instructions(notes)
 	hasBlock := block == ""
 	for _, d := range c.documents {
-		switch without := team.WithBlock(d.text, ""); {
+		switch without := tree.TeamBlock.Put(d.text, ""); {
 		case d.isNote:
 		case team.IsRuleFile(d.path, []byte(d.text)):
 			if rules[d.path] != d.text {
@@ -112,7 +112,7 @@ func (c *checker) checkGenerated() {
 			}
 			delete(rules, d.path)
 		case path.Dir(d.path) == "." && without != d.text:
-			if hasBlock = true; team.WithBlock(d.text, block) != d.text {
+			if hasBlock = true; tree.TeamBlock.Put(d.text, block) != d.text {
 				c.report(Drift, d, d.lineOf("<!-- docmancer:team"), "This block no longer says what the team notes do"+remedy).Quote = ""
 			}
 		}

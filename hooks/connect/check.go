@@ -154,3 +154,17 @@ func (l limit) check(files *draft.Set, project string) []Finding {
 	}
 	return found
 }
+
+// Oversized returns the findings on files of which an agent loads only a part: its own, and those at the top of a project.
+func (c *Connector) Oversized(project string) (found []Finding) {
+	files := draft.New(c.home)
+	for _, a := range agents {
+		for _, l := range a.describe(c).limits {
+			for _, finding := range l.check(files, project) {
+				finding.Agent, finding.Path = a.name, tree.Tilde(finding.Path)
+				found = append(found, finding)
+			}
+		}
+	}
+	return found
+}

@@ -99,8 +99,12 @@ func (c *Connector) plan(names []string, parts []Part, do func(*Plan, target, Pa
 // A stepper says what is left to the user after a plan for some parts of an agent.
 type stepper func(target, *Plan, []Part) []string
 
+func (c *Connector) newPlan() *Plan {
+	return &Plan{Changes: []Change{}, Problems: []Problem{}, Steps: []Step{}, files: draft.New(c.home), serves: map[*draft.File][]Use{}}
+}
+
 func (c *Connector) planUses(uses []Use, do func(*Plan, target, Part), steps stepper) *Plan {
-	p := &Plan{Changes: []Change{}, Problems: []Problem{}, Steps: []Step{}, files: draft.New(c.home), serves: map[*draft.File][]Use{}}
+	p := c.newPlan()
 	for _, a := range agents {
 		parts := slices.DeleteFunc(Parts(), func(part Part) bool { return !slices.Contains(uses, Use{a.name, part}) })
 		if len(parts) == 0 {
@@ -114,10 +118,15 @@ func (c *Connector) planUses(uses []Use, do func(*Plan, target, Part), steps ste
 			p.Steps = append(p.Steps, Step{a.name, text})
 		}
 	}
+	p.describe()
+	return p
+}
+
+// describe lists the changes that have been drafted.
+func (p *Plan) describe() {
 	for _, f := range p.files.Changed() {
 		p.Changes = append(p.Changes, Change{tree.Tilde(f.Path), action(f), p.serves[f], f.Diff(), f.Before.Text, f.Text, f})
 	}
-	return p
 }
 
 func (p *Plan) install(t target, part Part) {

@@ -78,6 +78,11 @@ func NewPlan(ctx context.Context, home tree.Home, request Request) (*Plan, error
 	case request.Session != "":
 		t.Kind = tree.ForgottenSession
 		err = p.chooseSession(home, request.Session)
+		p.choose(notes, func(note recall.Item) bool { // those that only quote it
+			return len(note.Provenance) > 0 && !slices.ContainsFunc(note.Provenance, func(source tree.Provenance) bool {
+				return !slices.Contains(t.Sessions, source.Agent+"/"+source.Session)
+			})
+		})
 	case request.Project.ID != "":
 		t.Kind, t.Scope = tree.ForgottenProject, request.Project.ID
 		p.choose(notes, func(note recall.Item) bool { return note.Project == request.Project.Name })

@@ -99,7 +99,7 @@ func readRecord(store *tree.Snapshot, t tree.Tombstone) (r *record, err error) {
 
 func mentions(r receipt.Receipt, gone tree.Exclusions) bool {
 	return gone.Text(r.Text) || gone.Session(r.Project, r.Agent, r.Session) || slices.ContainsFunc(r.Items, func(item receipt.Item) bool {
-		session, _, _ := strings.Cut(strings.TrimPrefix(item.Address, recall.SessionPrefix), "#")
+		session, _, _ := strings.Cut(strings.TrimPrefix(item.Address, tree.SessionPrefix), "#")
 		agent, id, _ := strings.Cut(session, "/")
 		return gone.Note(strings.TrimPrefix(item.Address, tree.AddressPrefix)) || gone.Session("", agent, id)
 	})

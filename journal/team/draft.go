@@ -184,17 +184,17 @@ func (d *Draft) instructAll(block string) error {
 		name = target // many make it a link to CLAUDE.md
 	}
 	data, _ := tree.ReadNoteFile(filepath.Join(d.place.Root, name))
-	if block == "" && team.WithBlock(string(data), "") == string(data) {
+	if block == "" && tree.TeamBlock.Put(string(data), "") == string(data) {
 		return nil
 	} else if !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
 		return fmt.Errorf("%s is not UTF-8 text; save it as that", name)
 	}
-	if err := d.setText(name, func(file string) string { return team.WithBlock(file, block) }); err != nil {
+	if err := d.setText(name, func(file string) string { return tree.TeamBlock.Put(file, block) }); err != nil {
 		return err
 	}
 	if last := len(d.Changes) - 1; last >= 0 && d.Changes[last].Path == name && d.Changes[last].before != nil {
 		staged, _ := git.Guest(d.place.Root).Output(d.ctx, "cat-file", "blob", ":"+name) // of an untracked file, only the block is staged
-		if text := team.WithBlock(staged, block); text != "" {
+		if text := tree.TeamBlock.Put(staged, block); text != "" {
 			d.Changes[last].staged = []byte(text)
 		}
 	}

@@ -3,7 +3,14 @@
 // Evidence stays on this machine and is never committed.
 package evidence
 
-import "time"
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"git-docmancer/tree"
+	"git-docmancer/tree/internal/index"
+)
 
 // Version is the format of the files that this program writes.
 const Version = 1
@@ -87,3 +94,32 @@ type Turn struct {
 	Rewound  bool      `json:"rewound,omitempty"`  // whether the user went back to before it
 	Text     string    `json:"text"`
 }
+
+// Address returns the session's, to which "#" and its id add a turn.
+func (s *Session) Address() string { return tree.SessionPrefix + s.Name() }
+
+// Without returns what is left to show of a session under exclusions, which may be no turn at all.
+// One without a title gets the start of what is said in it.
+func (s Session) Without(exclusions tree.Exclusions) *Session {
+	isHidden := func(turn Turn) bool { return exclusions.Turn(s.Project, turn.Text) }
+	if exclusions.Path(tree.Untilde(s.Source.Path), s.Folder) || exclusions.Session(s.Project, s.Agent, s.ID) {
+		s.Turns = nil
+	}
+	inherited := min(max(s.Inherited, 0), len(s.Turns))
+	before, own := slices.DeleteFunc(slices.Clone(s.Turns[:inherited]), isHidden), slices.DeleteFunc(slices.Clone(s.Turns[inherited:]), isHidden)
+	s.Turns, s.Inherited = slices.Concat(before, own), len(before)
+	s.Paths = slices.DeleteFunc(slices.Clone(s.Paths), func(path string) bool { return exclusions.Text(path) || exclusions.Path(path) })
+	if exclusions.Turn(s.Project, s.Title) {
+		s.Title = ""
+	}
+	if exclusions.Text(s.Branch) {
+		s.Branch = ""
+	}
+	if s.Title == "" && len(s.Turns) > 0 {
+		s.Title = index.Opening(strings.Join(strings.Fields(index.Opening(s.Turns[s.Inherited%len(s.Turns)].Text, 400)), " "), 80)
+	}
+	return &s
+}
+
+// Own returns the turns that are no copies of another session's, in a session that has passed Without.
+func (s *Session) Own() []Turn { return s.Turns[s.Inherited:] }

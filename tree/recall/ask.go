@@ -119,12 +119,9 @@ func (r *Reader) search(q *index.Query, question Question, answer *Answer) ([]in
 		{Index: unreviewed, Shards: []string{unreviewedShard}},
 	}
 	if question.Scope == "" || question.Scope == tree.ProjectScope {
-		if err := r.openEvidence(question.Reach); err != nil {
+		shards, err := r.evidenceShards(question.Reach)
+		if err != nil {
 			return nil, err
-		}
-		shards := []string{question.Project.ID}
-		if question.All {
-			shards = r.evidence.ShardNames()
 		}
 		scopes = append(scopes, index.Scope{Index: r.evidence, Shards: shards, Linked: true})
 	}

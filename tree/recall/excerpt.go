@@ -2,7 +2,6 @@ package recall
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"git-docmancer/tree/internal/index"
 )
@@ -13,29 +12,12 @@ const (
 	excerptSize = 600
 )
 
-// breakBefore returns the best place to end a part of text that has at most
-// size bytes: after a paragraph, else a line, a sentence or a word.
-func breakBefore(text string, size int) int {
-	if len(text) <= size {
-		return len(text)
-	}
-	for _, mark := range []string{"\n\n", "\n", ". ", "。", " "} {
-		if at := strings.LastIndex(text[:size], mark); at >= size/2 {
-			return at + len(mark)
-		}
-	}
-	for size > 1 && !utf8.RuneStart(text[size]) {
-		size--
-	}
-	return size
-}
-
 // cut divides text into parts of about the same size, none above size.
 func cut(text string, size int) []string {
 	var parts []string
 	for text != "" {
 		even := len(text) / (1 + (len(text)-1)/size)
-		end := breakBefore(text, min(size, even+size/4))
+		end := index.BreakBefore(text, min(size, even+size/4))
 		if part := strings.TrimSpace(text[:end]); part != "" {
 			parts = append(parts, part)
 		}
@@ -45,12 +27,7 @@ func cut(text string, size int) []string {
 }
 
 // Opening returns the start of text, in about size bytes.
-func Opening(text string, size int) string {
-	if end := breakBefore(text, size); end < len(text) {
-		return strings.TrimSpace(text[:end]) + " …"
-	}
-	return text
-}
+func Opening(text string, size int) string { return index.Opening(text, size) }
 
 // excerpt returns the part of text, of about size bytes, that answers: it starts at a sentence
 // with words of the question, since what follows them is the answer more often than what precedes.
@@ -67,7 +44,7 @@ func excerpt(q *index.Query, text string, size int) string {
 	start := 0
 	for sentence := range index.Sentences(text) {
 		for rest := sentence; rest != ""; {
-			end := breakBefore(rest, size/2)
+			end := index.BreakBefore(rest, size/2)
 			weight := q.Weight(rest[:end])
 			if index.IsQuestion(sentence) {
 				weight *= askingWeight

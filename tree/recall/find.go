@@ -21,8 +21,8 @@ var ErrNoNote = errors.New("no note is named")
 const minPrefix = 4
 
 // Find returns the one note that a name stands for: an address, an id or the
-// start of one, a path in the store or within its scope, or an exact title.
-// Paths and titles are looked for in reach, and ids everywhere.
+// start of one, a path in the store or within its scope, an exact title, or a key.
+// Paths, titles and keys are looked for in reach, and ids everywhere.
 func (r *Reader) Find(reach Reach, name string) (item Item, err error) {
 	reach.History = true
 	err = r.try(func() error {
@@ -36,6 +36,10 @@ func (r *Reader) Find(reach Reach, name string) (item Item, err error) {
 			lookups = append(lookups, func() ([]index.Group, error) { return r.notes.Get(file, shardsOfPath(file)...) })
 		}
 		lookups = append(lookups, func() ([]index.Group, error) { return r.notes.Find(byTitle+strings.ToLower(name), inReach...) })
+		for _, project := range []string{reach.Project.Name, ""} { // a project's key hides a global one
+			holders := slices.DeleteFunc([]string{mandatory.shard(project), advisory.shard(project)}, func(shard string) bool { return !slices.Contains(inReach, shard) })
+			lookups = append(lookups, func() ([]index.Group, error) { return r.notes.Find(byKey+strings.ToLower(name), holders...) })
+		}
 		if len(id) >= minPrefix {
 			lookups = append(lookups,
 				func() ([]index.Group, error) { return r.notes.FindPrefix(byID+id, everywhere...) },

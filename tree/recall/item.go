@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
 	"time"
 
 	"git-docmancer/git"
@@ -26,13 +27,12 @@ const (
 	UnreviewedKind Kind = "unreviewed" // in a checkout's files, but not on the default branch
 )
 
-// SessionPrefix starts the address of evidence.
-const SessionPrefix = "docmancer://session/"
-
 // An Item is a note or a passage, as front ends print it.
 type Item struct {
 	Kind       Kind              `json:"kind"`
-	Rank       int               `json:"rank,omitempty"` // in an answer; 1 is best
+	Rank       int               `json:"rank,omitempty"`   // in an answer; 1 is best
+	Score      float64           `json:"score,omitempty"`  // of a match in an answer
+	Reason     string            `json:"reason,omitempty"` // likewise: what counts most for it
 	Address    string            `json:"address"`
 	Title      string            `json:"title"`
 	Excerpt    string            `json:"excerpt"`
@@ -64,7 +64,8 @@ type Note struct {
 	Sources      []string    `json:"sources"`
 	Conflicts    []string    `json:"conflicts"`
 	Supersedes   []string    `json:"supersedes,omitempty"`
-	Key          string      `json:"key,omitempty"` // of which one note holds at a time
+	Key          string      `json:"key,omitempty"`        // of which one note holds at a time
+	Confidence   *float64    `json:"confidence,omitempty"` // from 0 to 1, as its writer gave it
 	Anchors      []string    `json:"anchors,omitempty"`
 	Stale        []string    `json:"stale,omitempty"`         // what it cites that is gone or different
 	Reviewed     *bool       `json:"reviewed,omitempty"`      // of a team note: whether it is on the default branch
@@ -97,6 +98,23 @@ func (item Item) ShortID() string {
 	return id[:min(len(id), digits)]
 }
 
+// session returns the id of the one that a passage is from, or that a note was made of, or "".
+func (item Item) session() string {
+	if len(item.Provenance) == 0 {
+		return ""
+	}
+	return item.Provenance[0].Session
+}
+
+// StatusLifetime is how long a note on the state of work is delivered without being confirmed.
+const StatusLifetime = 30 * 24 * time.Hour
+
+// IsLapsed reports whether an item is such a note, and older than that.
+func (item Item) IsLapsed() bool {
+	return item.Note != nil && item.Type == tree.Progress && item.Status == tree.Active && item.Authority != tree.Mandatory &&
+		!item.RecordedAt.IsZero() && time.Since(item.RecordedAt) > StatusLifetime
+}
+
 // Labels returns the words for what sets an item apart from a current piece of advice.
 func (item Item) Labels() []string {
 	var labels []string
@@ -111,6 +129,7 @@ func (item Item) Labels() []string {
 		add(string(item.Status), item.Status != tree.Active)
 		add(tree.Mandatory, item.Authority == tree.Mandatory && item.Status == tree.Active)
 		add("stale", len(item.Stale) > 0)
+		add("lapsed", item.IsLapsed())
 		add("disputed", len(item.Conflicts) > 0)
 		add("muted", item.Muted)
 		add(tree.Inbox, tree.InInbox(item.Path))
@@ -169,6 +188,10 @@ func noteItem(path string, data []byte) (Item, *tree.Note, error) {
 		},
 	}
 	item.setID(note.ID())
+	item.RecordedAt, _ = time.Parse(time.RFC3339, note.Front.Get(tree.SaidKey)) // or else history knows
+	if confidence, err := strconv.ParseFloat(note.Front.Get("confidence"), 64); err == nil && confidence >= 0 && confidence <= 1 {
+		item.Confidence = &confidence
+	}
 	item.Title, item.Text = note.Text()
 	if team.IsNote(path) {
 		item.Scope = tree.TeamScope
@@ -195,7 +218,7 @@ func (item Item) Claim() claim.Text {
 func (item Item) Files() []string {
 	var files []string
 	for _, source := range item.Provenance {
-		if source.Agent != "" && source.Path != tree.MCPSource && !slices.Contains(files, source.Path) {
+		if source.Agent != "" && source.Session == "" && source.Path != tree.MCPSource && !slices.Contains(files, source.Path) {
 			files = append(files, source.Path)
 		}
 	}

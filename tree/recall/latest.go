@@ -31,7 +31,7 @@ func preferLatest(q *index.Query, items []Item) {
 			continue
 		}
 		// A passage that ranks above them all only talks about the rule.
-		to := slices.IndexFunc(items, func(item Item) bool { return item.Passage != nil || item.Address == items[found[0]].Address })
+		to := slices.IndexFunc(items, func(item Item) bool { return item.session() != "" || item.Address == items[found[0]].Address })
 		winner := items[at]
 		winner.Why.Latest, winner.Why.Relevant = true, winner.Why.Relevant || items[found[0]].Why.Relevant
 		copy(items[to+1:at+1], items[to:at])
@@ -40,9 +40,9 @@ func preferLatest(q *index.Query, items []Item) {
 	}
 }
 
-// latestOf returns the statement that holds. An agent's remark does not overrule a note.
+// latestOf returns the statement that holds. An agent's remark does not overrule a note, unless that only quotes a session itself.
 func latestOf(items []Item, found []int) int {
-	if slices.ContainsFunc(found, func(i int) bool { return items[i].Note != nil }) {
+	if slices.ContainsFunc(found, func(i int) bool { return items[i].session() == "" }) {
 		found = slices.DeleteFunc(slices.Clone(found), func(i int) bool { return items[i].Passage != nil && items[i].Role != evidence.User })
 	}
 	latest := items[slices.MaxFunc(found, func(a, b int) int { return items[a].RecordedAt.Compare(items[b].RecordedAt) })]
@@ -51,10 +51,10 @@ func latestOf(items []Item, found []int) int {
 
 // sameOccasion reports whether a is b, or the turn that b acknowledges.
 func sameOccasion(a, b Item) bool {
-	if a.Passage != nil && b.Passage != nil && b.Role != evidence.User {
-		return a.Provenance[0].Session == b.Provenance[0].Session
+	if b.Passage != nil && b.Role != evidence.User {
+		return a.session() == b.session()
 	}
-	return a.RecordedAt.Equal(b.RecordedAt)
+	return a.RecordedAt.Unix() == b.RecordedAt.Unix()
 }
 
 // counts reports whether an item can state a rule: what is taken back, may be a stranger's,

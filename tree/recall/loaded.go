@@ -8,14 +8,20 @@ import (
 	"git-docmancer/tree/claim"
 )
 
-// IsLoadedBy reports whether an agent on this machine reads what an item says by
-// itself. A note that the user has reworded is news to every agent.
-func (r *Reader) IsLoadedBy(agent string, item Item) bool {
+// Loaders returns the agents on this machine that read what an item says by
+// themselves. A note that the user has reworded is news to every agent.
+func (r *Reader) Loaders(item Item) (agents []string) {
 	if item.Note == nil || len(item.Sources) == 0 || item.Scope == tree.TeamScope {
-		return slices.Contains(item.LoadedBy, agent)
+		return slices.Clone(item.LoadedBy)
 	}
 	backing := r.backing(item)
-	return tree.Fingerprint(item.Text) == backing.Written.Text && r.loadedFile(agent, backing) != ""
+	for _, backer := range backing.Backers {
+		if backer.Machine == r.machine && tree.Fingerprint(item.Text) == backing.Written.Text {
+			agents = append(agents, backer.LoadedBy...)
+		}
+	}
+	slices.Sort(agents)
+	return slices.Compact(agents)
 }
 
 // loadedFile returns a file behind a note that an agent on this machine reads by itself, or "".

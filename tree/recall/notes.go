@@ -17,7 +17,7 @@ import (
 )
 
 // schema is the version of what this package keeps in its indexes.
-const schema = 1<<8 | redact.Version
+const schema = 2<<8 | redact.Version
 
 func notesDir(home tree.Home) string { return home.Cache("index", "notes") }
 
@@ -188,7 +188,7 @@ func (u *noteUpdate) apply(path string, r revision, data []byte) error {
 		}
 		var secrets redact.Counter // plain Git lets anything into the store
 		item.Title, item.Text = secrets.Text(item.Title), secrets.Text(item.Text)
-		item.Revision, item.RecordedAt, item.CreatedAt = r.commit, r.recorded, r.created
+		item.Revision, item.RecordedAt, item.CreatedAt = r.commit, cmp.Or(item.RecordedAt, r.recorded), r.created
 		c := pendingNote{item, note.Front.List("aliases")}.claimant(item.ID)
 		if u.unrivalled != nil && !u.unrivalled[item.ID] {
 			u.unrivalled[strings.Clone(item.ID)] = true
@@ -295,5 +295,9 @@ func (n pendingNote) group(claim string) index.Group {
 
 // headingOf returns the words that find a note besides those of its text.
 func headingOf(item Item, context string, tags []string) string {
-	return strings.Join(append([]string{item.Title, context}, tags...), "\n")
+	key := ""
+	if item.Note != nil {
+		key = item.Key
+	}
+	return strings.Join(append([]string{item.Title, context, key}, tags...), "\n")
 }

@@ -2,6 +2,7 @@ package recall
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -78,6 +79,24 @@ func rank(q *index.Query, items []Item) {
 	}
 	slices.SortStableFunc(items, byScore)
 	preferLatest(q, items)
+	for i, item := range items {
+		items[i].Score, items[i].Reason = math.Round(1000*item.Why.Score)/1000, item.Why.main()
+	}
+}
+
+// main names the reasons that make up most of the score.
+func (e *Explanation) main() string {
+	var names []string
+	if e.Latest {
+		names = append(names, "latest")
+	}
+	rest := e.Score * 2 / 3
+	for _, reason := range slices.SortedStableFunc(slices.Values(e.Reasons), func(a, b Reason) int { return cmp.Compare(b.Points, a.Points) }) {
+		if rest > 0 {
+			names, rest = append(names, reason.Name), rest-reason.Points
+		}
+	}
+	return strings.Join(names, ", ")
 }
 
 // A speaker is who a question says has spoken: the user, or an agent, which it may name.

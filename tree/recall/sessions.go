@@ -1,157 +1,88 @@
 package recall
 
 import (
-	"cmp"
-	"context"
-	"errors"
-	"io/fs"
-	"maps"
-	"slices"
-	"strings"
+	"encoding/json"
+	"fmt"
+	"path"
 
 	"git-docmancer/tree"
 	"git-docmancer/tree/evidence"
 	"git-docmancer/tree/internal/index"
+	"git-docmancer/tree/sessions"
 )
 
-func evidenceDir(home tree.Home) string { return home.Cache("index", "evidence") }
-
-// evidenceMeta is published with the index of evidence, which has a shard for
-// each project id.
-type evidenceMeta struct {
-	Files      string `json:"files"` // a digest of their stamps
-	Exclusions string `json:"exclusions"`
+func (r *Reader) evidenceShards(reach Reach) ([]string, error) {
+	if err := r.openEvidence(reach); err != nil || !reach.All {
+		return []string{reach.Project.ID}, err
+	}
+	return r.evidence.ShardNames(), nil
 }
 
-// IndexEvidence brings the index of evidence up to the files. It returns those
-// that could not be read.
-func IndexEvidence(ctx context.Context, home tree.Home, exclusions tree.Exclusions) (problems []tree.Problem, err error) {
-	err = update(ctx, home, evidenceDir(home), func(x *index.Index, meta *evidenceMeta) (bool, error) {
-		stamps, err := evidence.List(home)
+// Digests returns those of the sessions in reach.
+func (r *Reader) Digests(reach Reach) (digests []sessions.Digest, err error) {
+	err = r.try(func() error {
+		shards, err := r.evidenceShards(reach)
 		if err != nil {
-			return false, err
+			return err
 		}
-		var listing []byte
-		for _, key := range slices.Sorted(maps.Keys(stamps)) {
-			listing = append(append(listing, key...), stamps[key]...)
+		groups, err := r.evidence.Groups(shards...)
+		digests = make([]sessions.Digest, len(groups))
+		for i, group := range groups {
+			if err := json.Unmarshal(group.Data, &digests[i]); err != nil {
+				return fmt.Errorf("%w: %w", index.ErrUnusable, err)
+			}
+			digests[i].Project = r.projectName(digests[i].ProjectID)
 		}
-		current := evidenceMeta{tree.ContentHash(listing), exclusions.Stamp()}
-		if *meta == current {
-			return false, nil
-		}
-		problems, err = syncEvidence(ctx, home, x, stamps, exclusions, meta.Exclusions != current.Exclusions)
-		*meta = current
-		return true, err
+		return err
 	})
-	return problems, err
+	return digests, err
 }
 
-// syncEvidence makes x hold the sessions of stamps, and no others. If the
-// exclusions are new it reads them all, and indexes again those of which they hide other turns.
-func syncEvidence(ctx context.Context, home tree.Home, x *index.Index, stamps map[evidence.Key]string, exclusions tree.Exclusions, areNew bool) ([]tree.Problem, error) {
-	groups, err := x.Groups(x.ShardNames()...)
+// Sessions returns the facts about those in reach.
+func (r *Reader) Sessions(reach Reach) ([]sessions.Summary, error) {
+	digests, err := r.Digests(reach)
+	summaries := make([]sessions.Summary, len(digests))
+	for i, digest := range digests {
+		summaries[i] = digest.Summary
+	}
+	return summaries, err
+}
+
+// Session reads the one in reach that a name stands for, without what is excluded.
+func (r *Reader) Session(reach Reach, name string) (*evidence.Session, sessions.Summary, error) {
+	all, err := r.Sessions(reach)
+	var summary sessions.Summary
+	if err == nil {
+		summary, err = sessions.Find(all, name)
+	}
 	if err != nil {
-		return nil, err
+		return nil, summary, err
 	}
-	indexed := map[evidence.Key]string{}
-	for _, group := range groups {
-		key := evidence.Key(group.Key)
-		switch file, _, _ := strings.Cut(group.Stamp, " "); {
-		case stamps[key] != file:
-			err = errors.Join(err, x.Remove(group.Key, key.Project()))
-		case areNew:
-			indexed[key] = group.Stamp
-		default:
-			delete(stamps, key)
-		}
+	exclusions, err := r.home.Exclusions(r.ctx)
+	if err != nil {
+		return nil, summary, err
 	}
-	var problems []tree.Problem
-	for _, key := range slices.Sorted(maps.Keys(stamps)) {
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+	key := (&evidence.Session{Project: summary.ProjectID, Agent: summary.Agent, ID: summary.ID}).Key()
+	session, err := evidence.Read(r.home, key)
+	if err != nil {
+		return nil, summary, fmt.Errorf("%s %w", tree.Tilde(key.Path(r.home)), err)
+	}
+	return session.Without(exclusions), summary, nil
+}
+
+// Candidates ranks what in some sessions may deserve a note, and has not been reviewed.
+func (r *Reader) Candidates(digests []sessions.Digest) ([]sessions.Candidate, error) {
+	store, err := r.snapshot()
+	reviewed := map[string]bool{}
+	for _, dir := range []string{tree.AcceptedDir, tree.DismissedDir} {
+		if err != nil {
 			break
 		}
-		session, readErr := evidence.Read(home, key)
-		if readErr != nil {
-			if session = (&evidence.Session{}); !errors.Is(readErr, fs.ErrNotExist) {
-				problems = append(problems, tree.NewProblem(key.Path(home), readErr))
-			}
+		files, filesErr := store.Files(dir)
+		for _, file := range files {
+			reviewed[path.Base(file.Path)] = true
 		}
-		items := TurnItems(session, exclusions)
-		if stamp := stamps[key] + " " + shownDigest(items); indexed[key] != stamp {
-			if indexed[key] != "" {
-				err = x.Remove(string(key), key.Project())
-			}
-			err = errors.Join(err, x.Add(key.Project(), index.Group{Key: string(key), Stamp: stamp, Title: topicOf(items), Docs: passages(items)}))
-		}
+		err = filesErr
 	}
-	return problems, err
-}
-
-func shownDigest(items []Item) string {
-	var shown []byte
-	for _, item := range items {
-		shown = append(append(shown, item.Provenance[0].Turn...), item.Title...)
-	}
-	return tree.ContentHash(shown)[:16]
-}
-
-// topicOf returns what a session is about: its title, and how it opens.
-func topicOf(turns []Item) string {
-	const opening = 200 // bytes
-	if len(turns) == 0 {
-		return ""
-	}
-	return turns[0].Title + "\n" + Opening(turns[0].Text, opening)
-}
-
-// passages cuts turns into documents.
-func passages(turns []Item) []index.Doc {
-	var docs []index.Doc
-	for _, item := range turns {
-		doc := item.doc("")
-		for _, doc.Text = range cut(item.Text, passageSize) {
-			docs = append(docs, doc)
-		}
-	}
-	return docs
-}
-
-// TurnItems describes a session's own turns, but for what is excluded.
-func TurnItems(session *evidence.Session, exclusions tree.Exclusions) []Item {
-	if exclusions.Path(tree.Untilde(session.Source.Path), session.Folder) || exclusions.Session(session.Project, session.Agent, session.ID) {
-		return nil
-	}
-	var items []Item
-	title := session.Title
-	if exclusions.Turn(session.Project, title) {
-		title = ""
-	}
-	for _, turn := range session.Turns[min(max(session.Inherited, 0), len(session.Turns)):] {
-		if exclusions.Turn(session.Project, turn.Text) {
-			continue
-		}
-		if title == "" {
-			title = Opening(strings.Join(strings.Fields(Opening(turn.Text, 400)), " "), 80)
-		}
-		item := Item{
-			Kind: EvidenceKind, Address: SessionPrefix + session.Agent + "/" + session.ID + "#" + turn.ID, Title: title,
-			Authority: tree.Advisory, Harness: session.Agent, RecordedAt: turn.Time, Project: session.Project,
-			Provenance: []tree.Provenance{{Agent: session.Agent, Path: session.Source.Path, Session: session.ID, Turn: turn.ID}},
-			Passage:    &Passage{Role: turn.Role, Rewound: turn.Rewound, SaidOn: session.Machine}, Text: turn.Text,
-		}
-		if item.RecordedAt.IsZero() {
-			item.RecordedAt = session.Ended
-		}
-		items = append(items, item)
-	}
-	return items
-}
-
-// Reconsider brings the index of evidence up to exclusions that may have changed.
-func Reconsider(ctx context.Context, home tree.Home) error {
-	exclusions, err := home.Exclusions(ctx)
-	if err == nil {
-		_, err = IndexEvidence(ctx, home, exclusions)
-	}
-	return err
+	return sessions.Candidates(digests, reviewed), err
 }

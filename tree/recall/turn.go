@@ -11,7 +11,7 @@ import (
 
 // ReadTurn returns the whole turn that an address of evidence names.
 func (r *Reader) ReadTurn(address string) (Item, error) {
-	name, turn, _ := strings.Cut(strings.TrimPrefix(address, SessionPrefix), "#")
+	name, turn, _ := strings.Cut(strings.TrimPrefix(address, tree.SessionPrefix), "#")
 	agent, id, _ := strings.Cut(name, "/")
 	exclusions, err := r.home.Exclusions(r.ctx)
 	if err != nil {

@@ -19,8 +19,6 @@ const InstructionsKey = "instructions"
 const AgentsFile = "AGENTS.md"
 
 const (
-	blockStart = "<!-- docmancer:team -->"
-	blockEnd   = "<!-- /docmancer:team -->"
 	notice     = "<!-- Written from " + Dir + ". Change the notes there, then run \"git docmancer promote --instructions\". -->"
 	rulePrefix = "docmancer-"
 )
@@ -45,7 +43,7 @@ func RuleDirs() (dirs []string) {
 
 // IsRuleFile reports whether a file is one that Instructions wrote.
 func IsRuleFile(name string, data []byte) bool {
-	return slices.Contains(RuleDirs(), path.Dir(name)) && strings.HasPrefix(path.Base(name), rulePrefix) && bytes.Contains(data, []byte(blockStart))
+	return slices.Contains(RuleDirs(), path.Dir(name)) && strings.HasPrefix(path.Base(name), rulePrefix) && bytes.Contains(data, []byte(tree.TeamBlock.Start()))
 }
 
 // LoadedBy returns the agents that read a team note from its instruction files.
@@ -82,11 +80,11 @@ func Instructions(notes map[string]*tree.Note) (block string, rules map[string]s
 		}
 		globs := globsOf(note)
 		if len(globs) == 0 {
-			block += bullet(note)
+			block += tree.Bullet(note.Text())
 			continue
 		}
 		for _, format := range ruleFormats {
-			rule := markdown.Document{Body: marked(bullet(note))}
+			rule := markdown.Document{Body: marked(tree.Bullet(note.Text()))}
 			format.front(&rule.Front, globs)
 			rules[format.dir+"/"+rulePrefix+tree.Slug(strings.TrimSuffix(path.Base(name), ".md"))+"-"+note.ID()[:4]+format.extension] = rule.String()
 		}
@@ -97,36 +95,6 @@ func Instructions(notes map[string]*tree.Note) (block string, rules map[string]s
 	return block, rules
 }
 
-func marked(text string) string { return blockStart + "\n" + notice + "\n\n" + text + blockEnd + "\n" }
-
-// bullet writes a note so that it can end no block, and import no file.
-func bullet(note *tree.Note) string {
-	title, text := note.Text()
-	if !tree.Repeats(title, text) {
-		text = "**" + title + ".** " + text
-	}
-	text = strings.ReplaceAll(text, "<!--", `<\!--`)
-	for _, name := range markdown.Imports(text) {
-		text = strings.ReplaceAll(text, "@"+name, "`@"+name+"`")
-	}
-	return strings.ReplaceAll("- "+strings.ReplaceAll(text, "\n", "\n  "), "\n  \n", "\n\n") + "\n"
-}
-
-// WithBlock returns an AgentsFile with a block in place of the one that it has, or at its end. Its line ends stay.
-func WithBlock(file, block string) string {
-	gap := "\n"
-	if strings.Contains(file, "\r\n") {
-		gap, block = "\r\n", strings.ReplaceAll(block, "\n", "\r\n")
-	}
-	before, rest, _ := strings.Cut(file, blockStart)
-	_, after, found := strings.Cut(rest, blockEnd)
-	switch after = strings.TrimPrefix(after, gap); {
-	case found && block == "":
-		return strings.TrimSuffix(before, gap) + after
-	case found:
-		return before + block + after
-	case block == "" || file == "":
-		return file + block
-	}
-	return strings.TrimSuffix(file, gap) + gap + gap + block
+func marked(text string) string {
+	return tree.TeamBlock.Start() + "\n" + notice + "\n\n" + text + tree.TeamBlock.End() + "\n"
 }

@@ -70,23 +70,30 @@ func (a *app) confirm(ctx context.Context, c consent, question string) error {
 	if !isTerminal(a.stdin) {
 		return tree.Hint(errors.New("nothing was changed: there is no terminal to ask on"), "add --yes to go ahead")
 	}
-	fmt.Fprint(a.stderr, question, " [y/N] ")
-	answer := make(chan string, 1)
+	if word, _ := a.prompt(ctx, question+" [y/N]"); word == "y" || word == "yes" || ctx.Err() != nil {
+		return ctx.Err()
+	}
+	fmt.Fprintln(a.stderr, "Nothing was changed.")
+	return errNo
+}
+
+// prompt asks at the terminal, and returns the answer in lower case. It fails at the end of the input.
+func (a *app) prompt(ctx context.Context, question string) (string, error) {
+	fmt.Fprint(a.stderr, question, " ")
+	var line string
+	read := make(chan error, 1)
 	go func() { // a read cannot be interrupted
-		line, _ := bufio.NewReader(a.stdin).ReadString('\n')
-		answer <- strings.ToLower(strings.TrimSpace(line))
+		var err error
+		line, err = bufio.NewReader(a.stdin).ReadString('\n')
+		read <- err
 	}()
 	select {
 	case <-ctx.Done():
 		fmt.Fprintln(a.stderr)
-		return ctx.Err()
-	case word := <-answer:
-		if word == "y" || word == "yes" {
-			return nil
-		}
+		return "", ctx.Err()
+	case err := <-read:
+		return strings.ToLower(strings.TrimSpace(line)), err
 	}
-	fmt.Fprintln(a.stderr, "Nothing was changed.")
-	return errNo
 }
 
 // reportPlan names the files that were refused, and returns errNo if there are any.

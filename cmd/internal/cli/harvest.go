@@ -83,7 +83,9 @@ func (p *page) harvested(report harvest.Report, home tree.Home) {
 		rows = append(rows, []string{p.paint(bold, agent.Agent), sourceCounts(agent.Sources), outcome})
 		redacted += agent.Redacted
 	}
-	p.table("", rows)
+	if p.table("", rows); report.Learned > 0 {
+		p.line("Kept ", journal.Count(report.Learned, "standing instruction"), " from your sessions.")
+	}
 	p.line()
 	switch {
 	case report.DryRun:

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -24,7 +25,11 @@ func (a *app) promoteCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&promotion.Instructions, "instructions", false, "write them into AGENTS.md or rule files too, so that they need nothing installed")
 	cmd.Flags().StringVar(&promotion.Reason, "reason", "", "tell the reviewer why, in this `text`")
 	acceptFlags(cmd, []string{"team"})
+	export := a.exportFlags(cmd, consent)
 	return a.inWorkspace(cmd, func(ctx context.Context, w *ops.Workspace, args []string) error {
+		if slices.ContainsFunc([]string{"target", "text", "from", "replace"}, cmd.Flags().Changed) {
+			return export(ctx, w, args)
+		}
 		if w.NoStage = *noStage; len(args) == 0 && !promotion.Instructions {
 			return ops.Usagef("name a note")
 		}

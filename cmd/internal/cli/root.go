@@ -109,7 +109,8 @@ func (a *app) rootCommand() *cobra.Command {
 			a.rememberCommand(), a.writeCommand(), a.editCommand(), a.moveCommand(), a.duplicateCommand(), a.confirmCommand(), a.muteCommand(), a.forgetCommand(),
 			a.restoreCommand(), a.undoCommand(), a.importCommand(), a.conflictsCommand(), a.resolveCommand(), a.proposalsCommand(),
 		}},
-		{"Share", []*cobra.Command{a.promoteCommand(), a.checkCommand(), a.syncCommand(), a.backupCommand()}},
+		{"Share", []*cobra.Command{a.promoteCommand(), a.checkCommand(), a.syncCommand(), a.backupCommand(), a.exportCommand()}},
+		{"Sessions", []*cobra.Command{a.sessionsCommand(), a.candidatesCommand(), a.capsuleCommand(), a.postureCommand(), a.diaryCommand()}},
 		{"Connect", []*cobra.Command{
 			a.agentCommand(),
 			a.hooksCommand(),
@@ -166,7 +167,11 @@ func (a *app) text(args []string) (string, error) {
 	if len(args) > 1 || len(args) == 1 && args[0] != "-" || len(args) == 0 && isTerminal(a.stdin) {
 		return strings.ToValidUTF8(strings.Join(args, " "), "\ufffd"), nil
 	}
-	data, err := io.ReadAll(io.LimitReader(a.stdin, maxInput+1))
+	return readText(a.stdin)
+}
+
+func readText(input io.Reader) (string, error) {
+	data, err := io.ReadAll(io.LimitReader(input, maxInput+1))
 	if err != nil {
 		return "", err
 	}

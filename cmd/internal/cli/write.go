@@ -25,12 +25,18 @@ func keyFlags(cmd *cobra.Command) func() journal.Keys {
 	flags.StringVar(&keys.Authority, "authority", "", "advisory, or mandatory: delivered to every session, and first")
 	flags.StringVar((*string)(&keys.Status), "status", "", "active, superseded or archived")
 	flags.StringVar(&keys.Key, "key", "", "replace the note that has this `name` as its key")
+	confidence := flags.Float64("confidence", 0, "how sure its writer is, from 0 to 1")
 	flags.StringSliceVar(&keys.Tags, "tags", nil, "the note's `tags`")
 	flags.StringArrayVar(&keys.Sources, "source", nil, "a `file or URL` that supports it; may be repeated")
 	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 		return pflag.NormalizedName(cmp.Or(map[string]string{"tag": "tags"}[name], name))
 	})
-	return func() journal.Keys { return keys }
+	return func() journal.Keys {
+		if flags.Changed("confidence") {
+			keys.Confidence = confidence
+		}
+		return keys
+	}
 }
 
 // changing is inWorkspace for a command that changes one note. verb says what it did.

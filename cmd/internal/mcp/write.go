@@ -13,7 +13,6 @@ import (
 	"git-docmancer/journal"
 	"git-docmancer/journal/forget"
 	"git-docmancer/tree"
-	"git-docmancer/tree/recall"
 )
 
 const proposed = " A change to a note of the user's, and any global note, waits as a proposal for the user's approval; tell them so."
@@ -82,7 +81,7 @@ type guardedArgs struct {
 }
 
 func (args guardedArgs) named(w *ops.Workspace) (ops.Named, error) {
-	if args.Hash == "" || strings.HasPrefix(args.Address, recall.SessionPrefix) {
+	if args.Hash == "" || strings.HasPrefix(args.Address, tree.SessionPrefix) {
 		return ops.Named{}, errors.New("name a note, with the content_hash that read_memory gives")
 	}
 	return ops.Named{Name: args.Address, Hash: args.Hash}, args.give(w)

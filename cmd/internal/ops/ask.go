@@ -156,7 +156,7 @@ func (w *Workspace) List(ctx context.Context, want Listing) (notes []recall.Item
 // Read returns the note that a name stands for, with its whole body, or the whole turn at an address of evidence.
 func (w *Workspace) Read(ctx context.Context, reach Reach, name string) (item recall.Item, err error) {
 	err = w.read(ctx, reach, func(reader *recall.Reader, reach recall.Reach) error {
-		if strings.HasPrefix(name, recall.SessionPrefix) {
+		if strings.HasPrefix(name, tree.SessionPrefix) {
 			item, err = reader.ReadTurn(name)
 		} else {
 			item, err = reader.Read(reach, name)

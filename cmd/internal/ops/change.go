@@ -65,6 +65,8 @@ func checkKeys(keys journal.Keys) (journal.Keys, error) {
 		return keys, Usagef("the authority %q is neither advisory nor mandatory", keys.Authority)
 	case !slices.Contains([]tree.Status{"", tree.Active, tree.Superseded, tree.Archived}, keys.Status):
 		return keys, Usagef("the status %q is none of active, superseded and archived", keys.Status)
+	case keys.Confidence != nil && !(*keys.Confidence >= 0 && *keys.Confidence <= 1):
+		return keys, Usagef("the confidence must be from 0 to 1")
 	}
 	return keys, nil
 }

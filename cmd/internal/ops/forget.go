@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"git-docmancer/harvest"
+	"git-docmancer/hooks/connect"
 	"git-docmancer/journal"
 	"git-docmancer/journal/forget"
 	"git-docmancer/tree"
@@ -39,7 +40,7 @@ func (w *Workspace) PlanForgetting(ctx context.Context, what Forgetting) (_ *For
 	f := &Forgotten{Purge: what.Purge, store: w.store()}
 	request := forget.Request{Session: what.Session, Text: what.Text, Purge: what.Purge}
 	switch name := what.Note.Name; {
-	case strings.HasPrefix(name, recall.SessionPrefix):
+	case strings.HasPrefix(name, tree.SessionPrefix):
 		request.Session = name
 	case name != "":
 		var item recall.Item
@@ -60,6 +61,12 @@ func (w *Workspace) PlanForgetting(ctx context.Context, what Forgetting) (_ *For
 	}
 	if err == nil {
 		f.Plan, err = forget.NewPlan(ctx, w.Home, request)
+	}
+	if err == nil {
+		gone := tree.Exclusions{}.With(f.Tombstone)
+		f.Files = append(f.Files, connect.Exported(w.Home, func(id, text string) bool {
+			return gone.Text(text) || slices.ContainsFunc(f.Notes, func(note recall.Item) bool { return note.ShortID() == id })
+		})...)
 	}
 	if err == nil && what.Purge {
 		f.Files = slices.Concat(f.Files, w.pythonsCopies(f.Tombstone))

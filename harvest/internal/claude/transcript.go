@@ -11,6 +11,7 @@ import (
 
 	"git-docmancer/harvest/internal/agent"
 	"git-docmancer/tree/evidence"
+	"git-docmancer/tree/markdown"
 )
 
 func transcripts(env *agent.Env) []agent.Transcript {
@@ -134,6 +135,12 @@ func (rec record) prompt(r *agent.Recorder, turn evidence.Turn, byModel bool) {
 		turn.Role = evidence.Task
 	case rec.origin == "" || rec.origin == "human":
 		turn.Role, turn.After = evidence.User, rec.parent
+		if plan, found := strings.CutPrefix(turn.Text, "Implement the following plan:"); found { // a plan that was approved in another session
+			turn.Text, _, _ = strings.Cut(turn.Text, "If you need specific details from before exiting plan mode")
+			if heading, _ := markdown.CutTitle(strings.TrimSpace(plan)); r.Title == "" && len(r.Turns) == 0 {
+				r.Entitle(heading)
+			}
+		}
 	default:
 		return
 	}

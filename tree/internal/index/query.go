@@ -195,3 +195,8 @@ func (q *Query) Corrections() map[string]string {
 	}
 	return corrections
 }
+
+// IsAllIn reports whether text has every term of the question, and there is any.
+func (q *Query) IsAllIn(text string) bool {
+	return len(q.terms) > 0 && !slices.Contains(q.overlap(text).found, false)
+}

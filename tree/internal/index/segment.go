@@ -21,11 +21,12 @@ import (
 // A Group is what enters and leaves the index as one: a note, or the passages
 // of a session in their order.
 type Group struct {
-	Key   string   `json:"key"`
-	Stamp string   `json:"stamp,omitempty"` // the caller's record of which version this is
-	Names []string `json:"names,omitempty"` // for Find
-	Title string   `json:"title,omitempty"` // searched, if the group is linked
-	Docs  []Doc    `json:"-"`
+	Key   string          `json:"key"`
+	Stamp string          `json:"stamp,omitempty"` // the caller's record of which version this is
+	Names []string        `json:"names,omitempty"` // for Find
+	Title string          `json:"title,omitempty"` // searched, if the group is linked
+	Data  json.RawMessage `json:"data,omitempty"`  // only stored
+	Docs  []Doc           `json:"-"`
 }
 
 // A Doc is what a search finds.

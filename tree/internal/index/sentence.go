@@ -28,6 +28,31 @@ func Sentences(text string) iter.Seq[string] {
 
 // IsQuestion reports whether text ends by asking something.
 func IsQuestion(text string) bool {
-	text = strings.TrimRight(text, " \t\r\n")
+	text = strings.TrimRight(text, " \t\r\n)*_")
 	return strings.HasSuffix(text, "?") || strings.HasSuffix(text, "？")
+}
+
+// BreakBefore returns the best place to end a part of text that has at most
+// size bytes: after a paragraph, else a line, a sentence or a word.
+func BreakBefore(text string, size int) int {
+	if len(text) <= size {
+		return len(text)
+	}
+	for _, mark := range []string{"\n\n", "\n", ". ", "。", " "} {
+		if at := strings.LastIndex(text[:size], mark); at >= size/2 {
+			return at + len(mark)
+		}
+	}
+	for size > 1 && !utf8.RuneStart(text[size]) {
+		size--
+	}
+	return size
+}
+
+// Opening returns the start of text, in about size bytes.
+func Opening(text string, size int) string {
+	if end := BreakBefore(text, size); end < len(text) {
+		return strings.TrimSpace(text[:end]) + " …"
+	}
+	return text
 }

@@ -42,7 +42,7 @@ type File struct {
 // Open returns the file at path, which need not exist. Two paths that lead to
 // one file give the same File.
 func (s *Set) Open(path string) (*File, error) {
-	target := resolve(path)
+	target := Resolve(path)
 	for _, file := range s.files {
 		if file.target == target {
 			return file, nil
@@ -61,7 +61,12 @@ func (s *Set) Open(path string) (*File, error) {
 }
 
 // Recorded reports whether we have put something in the file at path.
-func (s *Set) Recorded(path string) bool { return len(s.ledger.Files[resolve(path)].Users) > 0 }
+func (s *Set) Recorded(path string) bool { return len(s.ledger.Files[Resolve(path)].Users) > 0 }
+
+// UsedBy returns the paths of the files that have a user, in order.
+func (s *Set) UsedBy(user string) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.ledger.Files)), func(path string) bool { return !slices.Contains(s.ledger.Files[path].Users, user) })
+}
 
 // Changed returns the files whose content or users are no longer what they were.
 func (s *Set) Changed() []*File {
@@ -120,8 +125,8 @@ func read(path string) (Content, error) {
 	return Content{string(data), true}, err
 }
 
-// resolve follows the symbolic links in path, also to where nothing is yet.
-func resolve(path string) string {
+// Resolve follows the symbolic links in path, also to where nothing is yet.
+func Resolve(path string) string {
 	const maxLinks = 40 // then it is a loop, as reading it will say
 	for range maxLinks {
 		if resolved, err := filepath.EvalSymlinks(path); err == nil {

@@ -64,7 +64,7 @@ func (w *writer) save(f *File) error {
 		// Last of all, to give a running agent the least time to write in between.
 		if now, err := read(f.target); err != nil {
 			return err
-		} else if now != f.Before || resolve(f.Path) != f.target {
+		} else if now != f.Before || Resolve(f.Path) != f.target {
 			return ErrChanged
 		}
 		if err := w.put(f); err != nil {

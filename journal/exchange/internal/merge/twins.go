@@ -15,6 +15,9 @@ import (
 
 // keys returns what an entry's twins have in common with it.
 func (e *entry) keys() []string {
+	if tree.InDiary(e.note.Path) { // the same may happen twice
+		return nil
+	}
 	keys := []string{claim.Gist(e.note.Says())}
 	for _, backer := range e.Backers { // the user may have worded it otherwise
 		keys = union(keys, []string{backer.Gist})
