@@ -97,7 +97,6 @@ done
 
 # The commands that we print are run by a shell, in which each CLI is a function that adds what makes it headless.
 at_home "$binary" agent remove --yes >>"$scratch/install.log"
-at_home "$binary" harvest >>"$scratch/harvest.log" 2>&1
 again() {
   local agent=$1
   "$here/$agent.sh" "$clis/node_modules/.bin/$agent" "$home" "$PWD" "$out" "${@:2}" >"$out.log" 2>&1 || echo "# $agent exited with $?; see $out.log"
@@ -108,12 +107,14 @@ gemini() { again gemini "$@" -p "Go on."; }
 copilot() { again copilot "$@" -p "Go on."; }
 opencode() { again opencode run "$@" "Go on."; }
 for agent in "${agents[@]}"; do
-  session=$(at_home "$binary" ask --json --limit 50 "We decided that team ${owner[$agent]} owns" | grep -o "docmancer://session/${agent}[^\"#]*" | sed -n 1p)
+  prompt "$agent" origin "The mascot is ${host[$agent]}saurus."
+  at_home "$binary" harvest >>"$scratch/harvest.log" 2>&1
+  session=$(at_home "$binary" sessions --agent "$agent" | awk '/The mascot is/ { print $1 }')
   for verb in resume fork; do
     if [ $verb = fork ] && [[ $agent = gemini || $agent = copilot ]]; then continue; fi
     out=$scratch/$verb-$agent
     (eval "$(at_home "$binary" sessions $verb "$session")")
-    expect "${owner[$agent]}" "$agent takes the $verb command"
+    expect "${host[$agent]}saurus" "$agent takes the $verb command"
   done
 done
 
