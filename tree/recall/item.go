@@ -14,6 +14,7 @@ import (
 	"git-docmancer/tree/claim"
 	"git-docmancer/tree/evidence"
 	"git-docmancer/tree/internal/index"
+	"git-docmancer/tree/sessions"
 	"git-docmancer/tree/team"
 )
 
@@ -89,13 +90,10 @@ type Passage struct {
 // ShortID returns the start of a note's id, or of the id of a passage's session.
 func (item Item) ShortID() string {
 	const digits = 8
-	id := ""
 	if item.Note != nil {
-		id = item.ID
-	} else if item.Passage != nil {
-		id = item.Provenance[0].Session
+		return item.ID[:min(len(item.ID), digits)]
 	}
-	return id[:min(len(id), digits)]
+	return sessions.ShortID(item.session())
 }
 
 // session returns the id of the one that a passage is from, or that a note was made of, or "".

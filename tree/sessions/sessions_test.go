@@ -82,6 +82,17 @@ func TestNestLosesNoSession(t *testing.T) {
 	}
 }
 
+func TestShortIDsOfOneMinuteDiffer(t *testing.T) {
+	for id, want := range map[string]string{
+		"3f9c0a7e-5b1d-4c28-a6e0-d2b7c4f81e55": "3f9c0a7e", "01a2b1ea-2c6a-7183-b7cb-a59f99ad314a": "01a2b1ea-2c6a",
+		"ses_d4e1d2777ffeup1T1J5jdLZccK": "ses_d4e1d2777ffeu", "agent-a1b2c3d4e5": "agent-a1b2c3d4", "s1": "s1",
+	} {
+		if got := ShortID(id); got != want {
+			t.Errorf("%s is shortened to %s, want %s", id, got, want)
+		}
+	}
+}
+
 func checkCapsule(t *testing.T, s *evidence.Session, narrowing Narrowing) {
 	t.Helper()
 	text, err := Capsule(s, Summarize(s), narrowing)

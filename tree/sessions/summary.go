@@ -94,10 +94,14 @@ func Summarize(s *evidence.Session) Summary {
 // ShortID returns enough of the id to name the session, as a rule.
 func (s Summary) ShortID() string { return ShortID(s.ID) }
 
-// ShortID returns the start of an id: eight characters after a prefix such as "agent-" or "ses_".
+// ShortID returns the start of an id: eight characters after a prefix such as "agent-". Codex's
+// and OpenCode's start with the time, and differ only once that is complete.
 func ShortID(id string) string {
-	const size = 8
+	size := 8
 	prefix := strings.IndexAny(id[:min(len(id), size-1)], "-_") + 1
+	if isVersion7 := len(id) == 36 && id[13:15] == "-7"; isVersion7 || strings.HasPrefix(id, "ses_") {
+		size = 13
+	}
 	return strings.ToValidUTF8(id[:min(len(id), prefix+size)], "")
 }
 

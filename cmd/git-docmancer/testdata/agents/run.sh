@@ -109,7 +109,7 @@ opencode() { again opencode run "$@" "Go on."; }
 for agent in "${agents[@]}"; do
   prompt "$agent" origin "The mascot is ${host[$agent]}saurus."
   at_home "$binary" harvest >>"$scratch/harvest.log" 2>&1
-  session=$(at_home "$binary" sessions --agent "$agent" | awk '/The mascot is/ { print $1 }')
+  session=$(at_home "$binary" sessions --agent "$agent" --limit 1 | awk 'NR == 2 { print $1 }')
   for verb in resume fork; do
     if [ $verb = fork ] && [[ $agent = gemini || $agent = copilot ]]; then continue; fi
     out=$scratch/$verb-$agent
