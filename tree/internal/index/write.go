@@ -21,7 +21,7 @@ import (
 
 // segmentDocs is the number of documents at which a segment is closed. It bounds
 // the memory that indexing takes, and the work of one compaction.
-const segmentDocs = 4096
+const segmentDocs = 2560
 
 // Add puts a group into a shard. A group with its key must not be there.
 func (x *Index) Add(shard string, group Group) error {
