@@ -24,6 +24,9 @@ func (d *Dataset) readLoCoMo(text string) error {
 	}
 	cited := regexp.MustCompile(`D(\d+):\d+`)
 	for i, sample := range gjson.Parse(text).Array() {
+		if sample.Get("kind").Exists() {
+			return errors.New("it is one JSON array, where each record needs a line of its own")
+		}
 		project, conversation := fmt.Sprint("conversation-", i+1), sample
 		if nested := sample.Get("conversation"); nested.Exists() {
 			conversation = nested

@@ -112,7 +112,9 @@ func (c testCase) run(ctx context.Context, w *ops.Workspace) (Result, error) {
 
 func hasAny(item recall.Item, fragments []string) bool {
 	text := strings.ToLower(item.Text)
-	return slices.ContainsFunc(fragments, func(fragment string) bool { return strings.Contains(text, strings.ToLower(fragment)) })
+	return slices.ContainsFunc(fragments, func(fragment string) bool {
+		return strings.Contains(text, strings.ToLower(strings.TrimSpace(fragment)))
+	})
 }
 
 func (c testCase) isRight(item recall.Item) bool {
