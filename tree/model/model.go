@@ -135,6 +135,16 @@ func (m *Model) Verify() error {
 	return nil
 }
 
+// InUse returns the name of the model that searches go by, or "" if there is none that can be opened.
+func InUse(home tree.Home) string {
+	m, _ := Open(home)
+	if m == nil {
+		return ""
+	}
+	defer m.Close()
+	return m.Name
+}
+
 // List returns the models that are installed.
 func List(home tree.Home) []Info {
 	models := []Info{}

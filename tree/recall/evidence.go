@@ -79,11 +79,11 @@ func syncEvidence(ctx context.Context, home tree.Home, x *index.Index, stamps ma
 			}
 		}
 		session = session.Without(exclusions)
-		items := turnItems(session)
 		if stamp := stamps[key] + " " + shownDigest(session); indexed[key] != stamp {
 			if indexed[key] != "" {
 				err = x.Remove(string(key), key.Project())
 			}
+			items := turnItems(session)
 			group := index.Group{Key: string(key), Stamp: stamp, Title: topicOf(items), Docs: passages(items)}
 			if group.Data, _ = json.Marshal(sessions.DigestOf(session)); len(items) == 0 && len(session.Turns) > 0 { // a fork that has not gone on is listed too
 				group.Docs = []index.Doc{{}}

@@ -15,8 +15,11 @@ func (r *Reader) Loaders(item Item) (agents []string) {
 		return slices.Clone(item.LoadedBy)
 	}
 	backing := r.backing(item)
+	if tree.Fingerprint(item.Text) != backing.Written.Text {
+		return nil
+	}
 	for _, backer := range backing.Backers {
-		if backer.Machine == r.machine && tree.Fingerprint(item.Text) == backing.Written.Text {
+		if backer.Machine == r.machine {
 			agents = append(agents, backer.LoadedBy...)
 		}
 	}

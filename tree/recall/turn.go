@@ -3,7 +3,6 @@ package recall
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"git-docmancer/tree"
 	"git-docmancer/tree/evidence"
@@ -11,8 +10,7 @@ import (
 
 // ReadTurn returns the whole turn that an address of evidence names.
 func (r *Reader) ReadTurn(address string) (Item, error) {
-	name, turn, _ := strings.Cut(strings.TrimPrefix(address, tree.SessionPrefix), "#")
-	agent, id, _ := strings.Cut(name, "/")
+	cited := tree.ParseCitation(address)
 	exclusions, err := r.home.Exclusions(r.ctx)
 	if err != nil {
 		return Item{}, err
@@ -22,7 +20,7 @@ func (r *Reader) ReadTurn(address string) (Item, error) {
 		return Item{}, err
 	}
 	for key := range stamps {
-		if !key.Is(agent, id) {
+		if !key.Is(cited.Agent, cited.Session) {
 			continue
 		}
 		session, err := evidence.Read(r.home, key)
@@ -30,7 +28,7 @@ func (r *Reader) ReadTurn(address string) (Item, error) {
 			return Item{}, fmt.Errorf("%s %w", tree.Tilde(key.Path(r.home)), err)
 		}
 		items := TurnItems(session, exclusions)
-		if at := slices.IndexFunc(items, func(item Item) bool { return item.Provenance[0].Turn == turn }); at >= 0 {
+		if at := slices.IndexFunc(items, func(item Item) bool { return item.Provenance[0].Turn == cited.Turn }); at >= 0 {
 			item := items[at]
 			item.Excerpt, item.Project = item.Text, r.projectName(item.Project)
 			return item, nil

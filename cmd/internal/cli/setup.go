@@ -97,7 +97,7 @@ func (a *app) planSetup(ctx context.Context, w *ops.Workspace, flags setupFlags)
 	if s.Harvest, err = a.withProgress(ctx, w, harvest.Options{DryRun: true}); err != nil {
 		return nil, err
 	}
-	if flags.model && !slices.ContainsFunc(model.List(w.Home), func(info model.Info) bool { return info.InUse }) {
+	if flags.model && model.InUse(w.Home) == "" {
 		s.Model = model.Default
 	}
 	s.Projects = s.Harvest.Projects

@@ -53,12 +53,7 @@ func (d *Dataset) Run(ctx context.Context, options Options) (*Report, error) {
 	} else if options.WordsOnly {
 		return nil, ops.Usagef("a data set without memories asks your own, with the model that is in use")
 	}
-	report := &Report{Baseline: d.baseline, Results: []Result{}, Failed: []Result{}}
-	for _, info := range model.List(home) {
-		if info.InUse {
-			report.Model = info.Name
-		}
-	}
+	report := &Report{Model: model.InUse(home), Baseline: d.baseline, Results: []Result{}, Failed: []Result{}}
 	for _, c := range d.cases {
 		if step(); c.NeedsModel && report.Model == "" {
 			report.Skipped++
