@@ -77,7 +77,7 @@ func (r *Reader) Ask(question Question) (answer Answer, err error) {
 		}
 		item.Excerpt = item.Text // a binding rule is not cut
 		if i >= len(binding) {
-			item.Excerpt = excerpt(q, item.Text, cmp.Or(question.ExcerptSize, excerptSize))
+			item.Excerpt = q.Excerpt(item.Text, cmp.Or(question.ExcerptSize, excerptSize))
 		}
 		if !answer.add(q, item, question.TokenBudget) && i >= len(binding) {
 			break
@@ -95,7 +95,7 @@ func (a *Answer) add(q *index.Query, item Item, budget int) bool {
 		if a.Truncated = true; room < smallestPart {
 			return false
 		}
-		item.Excerpt = excerpt(q, item.Text, room)
+		item.Excerpt = q.Excerpt(item.Text, room)
 	}
 	item.Rank = len(a.Items) + 1
 	a.Items, a.Tokens = append(a.Items, item), a.Tokens+overhead+Tokens(item.Excerpt)
@@ -123,7 +123,7 @@ func (r *Reader) search(q *index.Query, question Question, answer *Answer) ([]in
 		if err != nil {
 			return nil, err
 		}
-		scopes = append(scopes, index.Scope{Index: r.evidence, Shards: shards, Linked: true})
+		scopes = append(scopes, index.Scope{Index: r.evidence, Shards: shards, Shape: index.Dialogue})
 	}
 	const spare = 40 // for what is turned down, repeats a better item, or overtakes one
 	m := r.openModel()

@@ -78,7 +78,7 @@ func TestReasonsAddUp(t *testing.T) {
 func TestAnExcerptStartsAtTheAnswer(t *testing.T) {
 	filler := strings.Repeat("Nothing is said here. ", 10)
 	text := "Why Railway? " + filler + "We chose Railway. Its previews are free. " + filler
-	if got := excerpt(index.NewQuery("why Railway", time.Now()), text, 60); !strings.HasPrefix(got, "… We chose Railway. Its previews are free.") {
+	if got := index.NewQuery("why Railway", time.Now()).Excerpt(text, 60); !strings.HasPrefix(got, "… We chose Railway. Its previews are free.") {
 		t.Errorf("excerpt = %q", got)
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/blevesearch/bleve/v2/analysis"
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/english"
 	"golang.org/x/text/unicode/norm"
@@ -74,21 +73,6 @@ func (a *Analyzer) Terms(text string, emit func(Term)) {
 			word, emitted = word+1, false
 		}
 	}
-}
-
-// Analyze implements bleve's analysis.Analyzer.
-func (a *Analyzer) Analyze(input []byte) analysis.TokenStream {
-	tokens := make([]analysis.Token, 0, len(input)/6+1)
-	terms := make([]byte, 0, len(input))
-	a.Terms(string(input), func(term Term) {
-		terms = append(terms, term.Text...)
-		tokens = append(tokens, analysis.Token{Term: terms[len(terms)-len(term.Text):], Position: term.Word + 1})
-	})
-	stream := make(analysis.TokenStream, len(tokens))
-	for i := range tokens {
-		stream[i] = &tokens[i]
-	}
-	return stream
 }
 
 func isCJK(r rune) bool {

@@ -11,11 +11,13 @@
 package index
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/crc32"
 	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"runtime/debug"
@@ -28,7 +30,7 @@ import (
 )
 
 // version covers the segments' layout and the analyzer.
-const version = 2
+const version = 3
 
 const manifestName = "manifest.json"
 
@@ -50,6 +52,7 @@ type Index struct {
 	dir         string
 	pending     map[string][]Group // by shard; not yet in a segment
 	pendingDocs map[string]int
+	pendingText map[string]int  // in bytes
 	building    *errgroup.Group // nil for a reader
 }
 
@@ -58,7 +61,7 @@ type Index struct {
 func New(dir string, schema int) *Index {
 	return &Index{
 		manifest: manifest{Version: version, Schema: schema, Shards: map[string][]*segment{}},
-		dir:      dir, pending: map[string][]Group{}, pendingDocs: map[string]int{},
+		dir:      dir, pending: map[string][]Group{}, pendingDocs: map[string]int{}, pendingText: map[string]int{},
 	}
 }
 
@@ -129,23 +132,27 @@ func (x *Index) load(segments []*segment) error {
 		return err
 	}
 	for _, s := range segments {
-		if s.zap != nil {
-			continue
-		}
-		s.dir = x.dir
-		path := filepath.Join(x.dir, s.File)
-		info, err := os.Stat(path)
-		if err != nil || info.Size() != s.Size {
-			return errors.Join(errMalformed, err)
-		}
-		if s.zap, err = (&zap.ZapPlugin{}).Open(path); err != nil {
-			return err
-		}
-		if err := s.readLayout(); err != nil {
+		if err := s.load(x.dir); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (s *segment) load(dir string) error {
+	if s.zap != nil {
+		return nil
+	}
+	s.dir = dir
+	path := filepath.Join(dir, s.File)
+	info, err := os.Stat(path)
+	if err != nil || info.Size() != s.Size {
+		return errors.Join(errMalformed, err)
+	}
+	if s.zap, err = (&zap.ZapPlugin{}).Open(path); err != nil {
+		return err
+	}
+	return s.readLayout()
 }
 
 // Verify reads every published segment whole, and checks it.
@@ -213,6 +220,49 @@ func (x *Index) FindPrefix(prefix string, shards ...string) ([]Group, error) {
 // Get is Groups for the one that has a key.
 func (x *Index) Get(key string, shards ...string) ([]Group, error) {
 	return x.Find(keyPrefix+key, shards...)
+}
+
+// Whole is Find with all the documents of each group.
+func (x *Index) Whole(name string, shards ...string) (groups []Group, err error) {
+	err = x.each(shards, func(s *segment) ([]int, error) { return s.named(name, name+"\x00") }, func(s *segment, number int) error {
+		group, err := s.group(number, math.MaxInt)
+		groups = append(groups, group)
+		return err
+	})
+	return groups, err
+}
+
+// Walk calls visit for each group of shards, with at most so many of its documents, until it
+// returns false. Only one segment is mapped at a time.
+func (x *Index) Walk(shards []string, docs int, visit func(Group) bool) error {
+	return guard(func() error {
+		for _, shard := range shards {
+			if err := cmp.Or(x.flush(shard), x.await()); err != nil {
+				return err
+			}
+			for _, s := range x.Shards[shard] {
+				if err := s.load(x.dir); err != nil {
+					return err
+				}
+				for _, number := range s.live() {
+					if group, err := s.group(number, docs); err != nil || !visit(group) {
+						return err
+					}
+				}
+				if s.File != "" {
+					s.close()
+				}
+			}
+		}
+		return nil
+	})
+}
+
+// FindIf is Groups for those that have a name with a prefix, of which accept takes the rest.
+func (x *Index) FindIf(prefix string, accept func(rest string) bool, shards ...string) ([]Group, error) {
+	return x.collect(shards, func(s *segment) ([]int, error) {
+		return s.namedIf(prefix, prefix+"\xff", func(name string) bool { return accept(name[len(prefix):]) })
+	})
 }
 
 func (x *Index) collect(shards []string, choose func(*segment) ([]int, error)) (groups []Group, err error) {

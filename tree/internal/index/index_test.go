@@ -44,7 +44,7 @@ func inMemory(t testing.TB, groups ...Group) *Index {
 
 func search(t testing.TB, x *Index, question string) []Hit {
 	t.Helper()
-	result, err := Search(NewQuery(question, now), nil, 10, Scope{Index: x, Shards: []string{shard}, Linked: true})
+	result, err := Search(NewQuery(question, now), nil, 10, Scope{Index: x, Shards: []string{shard}, Shape: Dialogue})
 	check(t, err)
 	return result.Hits
 }

@@ -18,6 +18,9 @@ const (
 type Query struct {
 	Text string // what is searched of the question
 
+	Only     Condition // nil for none
+	PerGroup int       // how many documents of one group may be hits
+
 	terms    []queryTerm
 	position map[string]int  // of each text in terms
 	pairs    map[[2]int]bool // terms that follow each other
@@ -52,7 +55,7 @@ func NewQuery(text string, now time.Time) *Query {
 	if len(text) > maxQuestion {
 		text = strings.ToValidUTF8(text[:maxQuestion/2]+"\n"+text[len(text)-maxQuestion/2:], "")
 	}
-	q := &Query{Text: text, position: map[string]int{}, pairs: map[[2]int]bool{}, analyzer: NewAnalyzer()}
+	q := &Query{Text: text, PerGroup: perGroup, position: map[string]int{}, pairs: map[[2]int]bool{}, analyzer: NewAnalyzer()}
 	var terms []Term
 	q.analyzer.Terms(text, func(term Term) { terms = append(terms, term) })
 	if len(terms) > maxTerms {

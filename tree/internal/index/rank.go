@@ -26,8 +26,8 @@ const (
 	leastCosine = 0.3
 )
 
-// perGroup is how many documents of one group may be hits, so that one long
-// session does not crowd out the rest.
+// perGroup is how many documents of one group may be hits by default, so that one
+// long session does not crowd out the rest.
 const perGroup = 3
 
 // reasons returns those that need no text, and whether there is any to show the document.
@@ -37,7 +37,7 @@ func (c *corpus) reasons(q *Query, p *part, doc int) (r Reasons, bears bool) {
 		nearness := q.period.nearness(timeOf(p.minutes[doc]))
 		r.Date, bears = dateWeight*nearness, bears || nearness == 1
 	}
-	if !bears {
+	if !bears || p.only != nil && !p.only.ContainsInt(doc) {
 		return r, false
 	}
 	share := func(score float32) float64 { return float64(score) / c.whole }
@@ -45,11 +45,15 @@ func (c *corpus) reasons(q *Query, p *part, doc int) (r Reasons, bears bool) {
 	if p.cosines != nil {
 		own, r.Meaning = ownWithModel*ownWeight, cosineWeight*float64(p.cosines[doc])+windowCosineWeight*p.windowCosine(doc)
 	}
-	if !p.linked { // it is its own window and group
+	if p.shape == Apart { // it is its own window and group
 		r.Words = (own + windowWeight + groupWeight) * share(p.own[doc])
 		return r, true
 	}
-	r.Words, r.Neighbours = own*share(p.own[doc]), windowWeight*share(p.windows[doc])
+	if p.shape == Outline { // it is its own window
+		r.Words = (own + windowWeight) * share(p.own[doc])
+	} else {
+		r.Words, r.Neighbours = own*share(p.own[doc]), windowWeight*share(p.windows[doc])
+	}
 	r.Session, r.Title = groupWeight*share(p.groups[p.groupOf[doc]]), titleWeight*share(p.titled[p.groupOf[doc]])
 	if prompt := p.prompts[doc]; prompt >= 0 {
 		r.Prompt = promptWeight * share(p.own[prompt])
@@ -86,9 +90,9 @@ func (c *corpus) candidates(q *Query, limit int) []candidate {
 					all = append(all, candidate{p, doc, reasons.sum()})
 				}
 			}
-			if len(all) > first+perGroup {
+			if len(all) > first+q.PerGroup {
 				slices.SortFunc(all[first:], byScore)
-				all = all[:first+perGroup]
+				all = all[:first+q.PerGroup]
 			}
 			if len(all) > 2*maxTies*limit {
 				trim()
@@ -123,10 +127,18 @@ func (c *corpus) best(q *Query, limit int) ([]Hit, error) {
 				reasons.Phrase += phraseWeight / float64(len(q.phrases))
 			}
 		}
-		hits = append(hits, Hit{doc, reasons.sum(), reasons, c.fit(q, o, p, candidate.doc)})
+		group := int(p.groupOf[candidate.doc])
+		hit := Hit{Doc: doc, Number: candidate.doc - p.starts[group], Score: reasons.sum(), Reasons: reasons, Fit: c.fit(q, o, p, candidate.doc)}
+		if p.shape == Outline {
+			if hit.Group, err = p.group(group, 1); err != nil {
+				return nil, err
+			}
+			hit.Group.Docs = nil
+		}
+		hits = append(hits, hit)
 	}
 	slices.SortFunc(hits, func(a, b Hit) int {
-		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Text, b.Text), bytes.Compare(a.Data, b.Data))
+		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Text, b.Text), bytes.Compare(a.Data, b.Data), cmp.Compare(a.Group.Key, b.Group.Key))
 	})
 	return hits[:min(limit, len(hits))], nil
 }

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"github.com/RoaringBitmap/roaring/v2"
 	segmentapi "github.com/blevesearch/scorch_segment_api/v2"
 
 	"git-docmancer/tree/model"
@@ -10,8 +11,18 @@ import (
 type Scope struct {
 	Index  *Index
 	Shards []string
-	Linked bool // whether a group's documents are a sequence; otherwise each stands alone
+	Shape  Shape
 }
+
+// A Shape is how the documents of a group belong together.
+type Shape int
+
+// The shapes.
+const (
+	Apart    Shape = iota // each stands alone
+	Dialogue              // each goes on from those before it
+	Outline               // each has a subject of its own, within that of the group
+)
 
 // A Result is the best documents for a question, best first.
 type Result struct {
@@ -24,6 +35,8 @@ type Result struct {
 // A Hit is a document that bears on the question.
 type Hit struct {
 	Doc
+	Group   Group // of an Outline, without its documents
+	Number  int   // within its group
 	Score   float64
 	Reasons Reasons // of which Score is the sum
 	Fit     float64 // how far it is from chance; see Floor
@@ -49,7 +62,8 @@ func (r Reasons) sum() float64 {
 // part is a segment during one search.
 type part struct {
 	*segment
-	linked             bool
+	shape              Shape
+	only               *roaring.Bitmap // nil for all
 	dictionary, titles segmentapi.TermDictionary
 
 	// By document.
@@ -68,7 +82,7 @@ type part struct {
 type corpus struct {
 	parts                []*part
 	docs, length         float64
-	groups, linkedLength float64 // of linked parts
+	groups, linkedLength float64 // of the parts whose documents are not Apart
 	linkedDocs           float64
 
 	whole float64 // the rarity of all the question's terms together
@@ -86,7 +100,7 @@ func Search(q *Query, m *model.Model, limit int, scopes ...Scope) (result Result
 					return err
 				}
 				for _, s := range segments {
-					if err := c.add(s, scope.Linked); err != nil {
+					if err := c.add(q, s, scope.Shape); err != nil {
 						return err
 					}
 				}
@@ -108,10 +122,15 @@ func Search(q *Query, m *model.Model, limit int, scopes ...Scope) (result Result
 	return result, err
 }
 
-func (c *corpus) add(s *segment, linked bool) (err error) {
-	p := &part{segment: s, linked: linked, own: make([]float32, len(s.lengths))}
+func (c *corpus) add(q *Query, s *segment, shape Shape) (err error) {
+	p := &part{segment: s, shape: shape, own: make([]float32, len(s.lengths))}
 	if p.dictionary, err = s.zap.Dictionary(termsField); err != nil {
 		return err
+	}
+	if q.Only != nil {
+		if p.only, err = q.Only(q.analyzer, p); err != nil {
+			return err
+		}
 	}
 	c.parts = append(c.parts, p)
 	p.groupLengths = make([]float32, len(s.starts))
@@ -122,10 +141,12 @@ func (c *corpus) add(s *segment, linked bool) (err error) {
 			length += float64(s.lengths[doc])
 		}
 	}
-	if c.docs, c.length = c.docs+float64(s.Docs), c.length+length; !linked {
+	if c.docs, c.length = c.docs+float64(s.Docs), c.length+length; shape == Apart {
 		return nil
 	}
-	p.windows, p.windowCounts = make([]float32, len(s.lengths)), make([]float32, len(s.lengths))
+	if shape == Dialogue {
+		p.windows, p.windowCounts = make([]float32, len(s.lengths)), make([]float32, len(s.lengths))
+	}
 	p.groups, p.titled = make([]float32, len(s.starts)), make([]float32, len(s.starts))
 	c.groups += float64(len(s.starts) - 1 - len(s.Deleted))
 	c.linkedDocs, c.linkedLength = c.linkedDocs+float64(s.Docs), c.linkedLength+length

@@ -5,17 +5,11 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"math"
-	"runtime"
 	"slices"
-	"sync"
 	"time"
 
-	"github.com/blevesearch/bleve/v2/document"
-	bleveindex "github.com/blevesearch/bleve_index_api"
 	segmentapi "github.com/blevesearch/scorch_segment_api/v2"
-	zap "github.com/blevesearch/zapx/v17"
 )
 
 // A Group is what enters and leaves the index as one: a note, or the passages
@@ -24,7 +18,7 @@ type Group struct {
 	Key   string          `json:"key"`
 	Stamp string          `json:"stamp,omitempty"` // the caller's record of which version this is
 	Names []string        `json:"names,omitempty"` // for Find
-	Title string          `json:"title,omitempty"` // searched, if the group is linked
+	Title string          `json:"title,omitempty"` // searched, unless its documents are Apart
 	Data  json.RawMessage `json:"data,omitempty"`  // only stored
 	Docs  []Doc           `json:"-"`
 }
@@ -68,6 +62,7 @@ type segment struct {
 	file
 	Embeddings embeddings `json:"embeddings,omitzero"`
 	Docs       int        `json:"docs"` // that are not deleted
+	Text       int        `json:"text"` // its bytes, when the segment was made
 	Deleted    []int      `json:"deleted,omitempty"`
 
 	dir     string
@@ -95,87 +90,6 @@ func (s *segment) files() []file {
 	return []file{s.file, s.Embeddings.file}
 }
 
-// build makes the segment in memory.
-func (s *segment) build(groups []Group) (err error) {
-	type source struct {
-		group *Group
-		doc   int
-	}
-	var sources []source
-	for i := range groups {
-		for doc := range groups[i].Docs {
-			sources = append(sources, source{&groups[i], doc})
-		}
-	}
-	docs, lengths := make([]bleveindex.Document, len(sources)), make([]int, len(sources))
-	var wait sync.WaitGroup
-	workers := min(runtime.GOMAXPROCS(0), 1+len(sources)/256)
-	for worker := range workers {
-		wait.Go(func() {
-			analyzer := NewAnalyzer()
-			for i := worker; i < len(sources); i += workers {
-				docs[i], lengths[i] = newDocument(sources[i].group, sources[i].doc, analyzer)
-			}
-		})
-	}
-	wait.Wait()
-
-	// For each group its size, and for each document its length, with a bit for a prompt, and the minutes since the last.
-	var layout []byte
-	var last int32
-	for _, group := range groups {
-		layout = binary.AppendVarint(layout, int64(len(group.Docs)))
-		for i, doc := range group.Docs {
-			length := int64(lengths[i]) << 1
-			if doc.IsPrompt {
-				length |= 1
-			}
-			layout, last = binary.AppendVarint(binary.AppendVarint(layout, length), int64(minutesOf(doc.Time)-last)), minutesOf(doc.Time)
-		}
-		lengths = lengths[len(group.Docs):]
-	}
-	if s.zap, _, err = (&zap.ZapPlugin{}).New(append(docs, storedDocument(layout))); err != nil {
-		return fmt.Errorf("build an index segment: %w", err)
-	}
-	return s.readLayout()
-}
-
-func storedDocument(data []byte) *document.Document {
-	doc := document.NewDocument("-") // documents are known by their numbers
-	doc.AddField(document.NewTextFieldWithIndexingOptions(dataField, nil, data, bleveindex.StoreField))
-	doc.AddIDField()
-	return doc
-}
-
-// newDocument analyses a document, and returns its length too. A group's first
-// document also carries the group's names.
-func newDocument(group *Group, number int, analyzer *Analyzer) (bleveindex.Document, int) {
-	source := group.Docs[number]
-	var header []byte
-	if number == 0 {
-		header, _ = json.Marshal(group) // strings always encode
-	}
-	var data []byte
-	for _, part := range [][]byte{header, []byte(source.Heading), []byte(source.Text), source.Data} {
-		data = append(binary.AppendUvarint(data, uint64(len(part))), part...)
-	}
-	doc := storedDocument(data)
-	terms := document.NewTextFieldCustom(termsField, nil, []byte(source.Heading+"\n"+source.Heading+"\n"+source.Text), bleveindex.IndexField, analyzer)
-	doc.AddField(terms)
-	if number == 0 {
-		doc.AddField(document.NewTextFieldCustom(titleField, nil, []byte(group.Title), bleveindex.IndexField, analyzer))
-		for i, name := range append(slices.Clip(group.Names), keyPrefix+group.Key) {
-			doc.AddField(document.NewTextFieldWithIndexingOptions(nameField, []uint64{uint64(i)}, []byte(name), bleveindex.IndexField))
-		}
-	}
-	for _, field := range doc.Fields {
-		if field.Options().IsIndexed() {
-			field.Analyze()
-		}
-	}
-	return doc, terms.AnalyzedLength()
-}
-
 func (s *segment) stored(number int) (data []byte, err error) {
 	err = s.zap.VisitStoredFields(uint64(number), func(field string, _ byte, value []byte, _ []uint64) bool {
 		if field == dataField {
@@ -184,43 +98,6 @@ func (s *segment) stored(number int) (data []byte, err error) {
 		return true
 	})
 	return data, err
-}
-
-func (s *segment) readLayout() error {
-	count := int(min(s.zap.Count(), math.MaxInt32)) - 1
-	layout, err := s.stored(count)
-	if err != nil || count > len(layout) {
-		return errors.Join(errMalformed, err)
-	}
-	next := func() int32 {
-		value, size := binary.Varint(layout)
-		layout = layout[max(size, 1):]
-		return int32(value)
-	}
-	s.starts, s.groupOf, s.lengths, s.minutes, s.prompts = nil, make([]int32, count), make([]float32, count), make([]int32, count), make([]int32, count)
-	var doc, minutes int32
-	for group := int32(0); len(layout) > 0; group++ {
-		s.starts = append(s.starts, int(doc))
-		prompt := int32(noPrompt)
-		for range next() {
-			length := next()
-			minutes += next()
-			s.groupOf[doc], s.lengths[doc], s.minutes[doc], s.prompts[doc] = group, float32(length>>1), minutes, prompt
-			if length&1 == 1 {
-				if s.prompts[doc] = isPrompt; prompt < 0 || s.prompts[doc-1] != isPrompt { // of a long prompt, the start
-					prompt = doc
-				}
-			}
-			doc++
-		}
-	}
-	if s.starts = append(s.starts, int(doc)); int(doc) != count {
-		return errMalformed
-	}
-	for _, group := range s.Deleted {
-		s.hide(group)
-	}
-	return nil
 }
 
 var errMalformed = errors.New("malformed segment")
@@ -297,6 +174,10 @@ func (s *segment) postings(dictionary segmentapi.TermDictionary, term string, vi
 
 // named returns the live groups that have a name from first up to, but not including, end.
 func (s *segment) named(first, end string) ([]int, error) {
+	return s.namedIf(first, end, func(string) bool { return true })
+}
+
+func (s *segment) namedIf(first, end string, accept func(name string) bool) ([]int, error) {
 	dictionary, err := s.zap.Dictionary(nameField)
 	if err != nil {
 		return nil, err
@@ -307,6 +188,9 @@ func (s *segment) named(first, end string) ([]int, error) {
 		if name == nil || err != nil {
 			slices.Sort(groups)
 			return slices.Compact(groups), err
+		}
+		if !accept(name.Term) {
+			continue
 		}
 		if err := s.postings(dictionary, name.Term, func(doc, _ int) { groups = append(groups, int(s.groupOf[doc])) }); err != nil {
 			return nil, err

@@ -34,7 +34,7 @@ func (c *corpus) read(term string) (docs, groups float64, err error) {
 		last := int32(-1)
 		err := p.postings(p.dictionary, term, func(doc, frequency int) {
 			p.current = append(p.current, posting{doc, frequency})
-			if docs++; p.linked && p.groupOf[doc] != last {
+			if docs++; p.shape != Apart && p.groupOf[doc] != last {
 				groups, last = groups+1, p.groupOf[doc]
 			}
 		})
@@ -70,10 +70,12 @@ func (c *corpus) score(q *Query, at int) error {
 		for _, at := range p.current {
 			p.own[at.doc] += float32(term.idf * passageBM25.weight(float64(at.frequency), float64(p.lengths[at.doc])*c.docs/c.length))
 		}
-		if !p.linked {
+		if p.shape == Apart {
 			continue
 		}
-		p.scoreWindows(term.idf, (2*windowReach+1)*c.linkedLength/c.linkedDocs)
+		if p.shape == Dialogue {
+			p.scoreWindows(term.idf, (2*windowReach+1)*c.linkedLength/c.linkedDocs)
+		}
 		p.scoreGroups(inGroups, c.linkedLength/c.groups)
 		if err := p.postings(p.titles, term.Text, func(doc, _ int) { p.titled[p.groupOf[doc]] += float32(inGroups) }); err != nil {
 			return err

@@ -19,9 +19,12 @@ import (
 	"git-docmancer/tree/model"
 )
 
-// segmentDocs is the number of documents at which a segment is closed. It bounds
-// the memory that indexing takes, and the work of one compaction.
-const segmentDocs = 2560
+// A segment is closed at so many documents, or bytes of text. That bounds the
+// memory that indexing takes, and the work of one compaction.
+const (
+	segmentDocs = 2560
+	segmentText = 2 << 20
+)
 
 // Add puts a group into a shard. A group with its key must not be there.
 func (x *Index) Add(shard string, group Group) error {
@@ -39,7 +42,10 @@ func (x *Index) Add(shard string, group Group) error {
 		}
 	}
 	x.pending[shard] = append(x.pending[shard], group)
-	if x.pendingDocs[shard] += len(group.Docs); x.pendingDocs[shard] < segmentDocs {
+	for _, doc := range group.Docs {
+		x.pendingText[shard] += len(doc.Text)
+	}
+	if x.pendingDocs[shard] += len(group.Docs); x.pendingDocs[shard] < segmentDocs && x.pendingText[shard] < segmentText {
 		return nil
 	}
 	return x.flush(shard)
@@ -52,17 +58,30 @@ func (x *Index) Remove(key string, shards ...string) error {
 		func(s *segment, group int) error { s.delete(group); return nil })
 }
 
+// Drop takes everything out of a shard.
+func (x *Index) Drop(shard string) {
+	_ = x.await() // publishing meets the failure
+	for _, s := range x.Shards[shard] {
+		s.close()
+	}
+	delete(x.Shards, shard)
+	delete(x.pending, shard)
+	delete(x.pendingDocs, shard)
+	delete(x.pendingText, shard)
+}
+
 // flush turns a shard's pending groups into a segment. A writer's is built and goes
-// to disk in the background: until x.building has ended, only its Docs may be read.
+// to disk in the background: until x.building has ended, only its counts may be read.
 func (x *Index) flush(shard string) error {
 	groups := x.pending[shard]
 	if len(groups) == 0 {
 		return nil
 	}
-	s := &segment{Docs: x.pendingDocs[shard]}
+	s := &segment{Docs: x.pendingDocs[shard], Text: x.pendingText[shard]}
 	x.Shards[shard] = append(x.Shards[shard], s)
 	delete(x.pending, shard)
 	delete(x.pendingDocs, shard)
+	delete(x.pendingText, shard)
 	if x.building == nil {
 		return s.build(groups)
 	}
@@ -104,7 +123,7 @@ func (x *Index) write(data []byte, extension string) (file, error) {
 func (x *Index) compact(shard string) error {
 	segments := x.Shards[shard]
 	keep, docs := len(segments), x.pendingDocs[shard]
-	for docs > 0 && keep > 0 && segments[keep-1].Docs <= 2*docs && segments[keep-1].Docs+docs < segmentDocs {
+	for docs > 0 && keep > 0 && segments[keep-1].Docs <= 2*docs && segments[keep-1].Docs+docs < segmentDocs && segments[keep-1].Text < segmentText/2 {
 		keep--
 		docs += segments[keep].Docs
 	}
@@ -112,7 +131,7 @@ func (x *Index) compact(shard string) error {
 	var reopened []Group
 	err := guard(func() error {
 		for i, s := range segments {
-			if i < keep && (s.zap == nil || 2*s.Docs > len(s.lengths)) {
+			if i < keep && (s.lengths == nil || 2*s.Docs > len(s.lengths)) {
 				kept = append(kept, s)
 				continue
 			}
@@ -209,6 +228,7 @@ func (x *Index) Clear() {
 	clear(x.Shards)
 	clear(x.pending)
 	clear(x.pendingDocs)
+	clear(x.pendingText)
 }
 
 func (x *Index) publish(meta any, m *model.Model) (err error) {

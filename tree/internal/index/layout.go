@@ -1,0 +1,61 @@
+package index
+
+import (
+	"encoding/binary"
+	"errors"
+	"math"
+)
+
+// A layout is what a search needs of every document, as it is stored: for each group its size, and
+// for each document its length, with a bit for a prompt, and the minutes since the last.
+type layout struct {
+	data    []byte
+	minutes int32
+}
+
+func (l *layout) addGroup(docs int) { l.data = binary.AppendVarint(l.data, int64(docs)) }
+
+func (l *layout) addDoc(length int, isPrompt bool, minutes int32) {
+	marked := int64(length) << 1
+	if isPrompt {
+		marked |= 1
+	}
+	l.data, l.minutes = binary.AppendVarint(binary.AppendVarint(l.data, marked), int64(minutes-l.minutes)), minutes
+}
+
+func (s *segment) readLayout() error {
+	count := int(min(s.zap.Count(), math.MaxInt32)) - 1
+	layout, err := s.stored(count)
+	if err != nil || count > len(layout) {
+		return errors.Join(errMalformed, err)
+	}
+	next := func() int32 {
+		value, size := binary.Varint(layout)
+		layout = layout[max(size, 1):]
+		return int32(value)
+	}
+	s.starts, s.groupOf, s.lengths, s.minutes, s.prompts = nil, make([]int32, count), make([]float32, count), make([]int32, count), make([]int32, count)
+	var doc, minutes int32
+	for group := int32(0); len(layout) > 0; group++ {
+		s.starts = append(s.starts, int(doc))
+		prompt := int32(noPrompt)
+		for range next() {
+			length := next()
+			minutes += next()
+			s.groupOf[doc], s.lengths[doc], s.minutes[doc], s.prompts[doc] = group, float32(length>>1), minutes, prompt
+			if length&1 == 1 {
+				if s.prompts[doc] = isPrompt; prompt < 0 || s.prompts[doc-1] != isPrompt { // of a long prompt, the start
+					prompt = doc
+				}
+			}
+			doc++
+		}
+	}
+	if s.starts = append(s.starts, int(doc)); int(doc) != count {
+		return errMalformed
+	}
+	for _, group := range s.Deleted {
+		s.hide(group)
+	}
+	return nil
+}
