@@ -35,6 +35,11 @@ func (h Home) Tree() string { return filepath.Join(string(h), "tree") }
 // Evidence returns the folder of evidence.
 func (h Home) Evidence() string { return filepath.Join(string(h), "evidence") }
 
+// Library returns the path of something that the library keeps.
+func (h Home) Library(name ...string) string {
+	return filepath.Join(string(h), "library", filepath.Join(name...))
+}
+
 // State returns the path of something that only this machine knows.
 func (h Home) State(name ...string) string {
 	return filepath.Join(string(h), "state", filepath.Join(name...))

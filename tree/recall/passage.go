@@ -26,5 +26,8 @@ func cut(text string, size int) []string {
 	return parts
 }
 
+// BreakBefore returns the best place to end a part of text that has at most size bytes.
+func BreakBefore(text string, size int) int { return index.BreakBefore(text, size) }
+
 // Opening returns the start of text, in about size bytes.
 func Opening(text string, size int) string { return index.Opening(text, size) }

@@ -98,11 +98,14 @@ func (a *app) hint(format string, args ...any) {
 // maxWarnings is how many problems are named without --json.
 const maxWarnings = 20
 
-func (a *app) warn(problems []tree.Problem) {
+func (a *app) warn(problems []tree.Problem) { a.warnOf(problems, "git docmancer status --json") }
+
+// warnOf names problems, and the command that lists them all.
+func (a *app) warnOf(problems []tree.Problem, command string) {
 	for _, problem := range problems[:min(len(problems), maxWarnings)] {
 		a.say("warning", yellow, oneLine(problem.Path+": "+problem.Cause))
 	}
 	if more := len(problems) - maxWarnings; more > 0 {
-		a.say("warning", yellow, fmt.Sprintf("and %d more, which \"git docmancer status --json\" lists", more))
+		a.say("warning", yellow, fmt.Sprintf("and %d more, which %q lists", more, command))
 	}
 }

@@ -9,7 +9,7 @@ import (
 func (a *app) progressBar(total int64, description string, options ...progressbar.Option) *progressbar.ProgressBar {
 	return progressbar.NewOptions64(total, append(options,
 		progressbar.OptionSetWriter(a.stderr), progressbar.OptionSetDescription(description), progressbar.OptionSetWidth(24),
-		progressbar.OptionSetPredictTime(false), progressbar.OptionThrottle(80*time.Millisecond))...)
+		progressbar.OptionSetPredictTime(false), progressbar.OptionClearOnFinish(), progressbar.OptionThrottle(80*time.Millisecond))...)
 }
 
 // progress returns what draws a bar on a terminal, from its first call, and what takes the bar away.
@@ -20,6 +20,10 @@ func (a *app) progress(description string, options ...progressbar.Option) (repor
 			bar = a.progressBar(total, description, options...)
 		}
 		if bar != nil {
+			if bar.GetMax64() != total || done < bar.State().CurrentNum { // the next step of the work
+				_ = bar.Clear()
+				bar = a.progressBar(total, description, options...)
+			}
 			_ = bar.Set64(done)
 		}
 	}

@@ -117,7 +117,7 @@ func (a *app) rootCommand() *cobra.Command {
 			a.mcpCommand(),
 			a.hookCommand(),
 		}},
-		{"More", []*cobra.Command{a.modelsCommand(), a.evalCommand()}},
+		{"More", []*cobra.Command{a.docsCommand(), a.modelsCommand(), a.evalCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
 		for _, cmd := range group.commands {

@@ -53,6 +53,7 @@ func New(ctx context.Context, options Options) (_ *Server, err error) {
 	s.sdk = sdk.NewServer(&sdk.Implementation{Name: connect.ServerName, Version: s.Version}, &sdk.ServerOptions{Instructions: connect.Policy})
 	s.addReadingTools()
 	s.addSessionTools()
+	s.addLibraryTools()
 	if !s.ReadOnly {
 		s.addWritingTools()
 	}

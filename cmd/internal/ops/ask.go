@@ -19,6 +19,7 @@ const (
 	DefaultLimit  = 12
 	DefaultBudget = 4000
 	MaxLimit      = 1000
+	largestBudget = 1 << 28
 )
 
 // A Question asks memory about any text.
@@ -60,11 +61,11 @@ type ConflictWarning struct {
 
 // Ask returns what memory holds on a question.
 func (w *Workspace) Ask(ctx context.Context, q Question) (Answer, error) {
-	switch {
+	switch err := checkLimit(q.Limit, MaxLimit); {
 	case strings.TrimSpace(q.Text) == "":
 		return Answer{}, Usagef("there is no question")
-	case q.Limit < 1 || q.Limit > MaxLimit:
-		return Answer{}, Usagef("the limit must be from 1 to %d", MaxLimit)
+	case err != nil:
+		return Answer{}, err
 	case q.TokenBudget < 1:
 		return Answer{}, Usagef("the token budget must be at least 1")
 	}
@@ -73,7 +74,6 @@ func (w *Workspace) Ask(ctx context.Context, q Question) (Answer, error) {
 		Mandatory: []recall.Item{}, Notes: []recall.Item{}, Evidence: []recall.Item{}, Conflicts: []ConflictWarning{},
 	}
 	err := w.read(ctx, q.Reach, func(reader *recall.Reader, reach recall.Reach) error {
-		const largestBudget = 1 << 28
 		found, err := reader.Ask(recall.Question{Reach: reach, Text: q.Text, Limit: q.Limit, TokenBudget: min(q.TokenBudget, largestBudget)})
 		answer.Ranked, answer.Tokens, answer.Truncated, answer.Commit = found.Items, found.Tokens, found.Truncated, found.Commit
 		answer.Project, answer.ProjectID = reach.Project.Name, reach.Project.ID

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"git-docmancer/tree/library"
 	"git-docmancer/tree/model"
 	"git-docmancer/tree/recall"
 )
@@ -30,5 +31,9 @@ func (w *Workspace) RemoveModel(ctx context.Context, name string) (string, error
 }
 
 func (w *Workspace) reindex(ctx context.Context) error {
-	return errors.Join(recall.Refresh(ctx, w.Home), recall.IndexTeam(ctx, w.Place))
+	collections, err := library.Collections(w.Home)
+	if len(collections) > 0 {
+		err = Library{Workspace: w}.collector().Mend(ctx)
+	}
+	return errors.Join(err, recall.Refresh(ctx, w.Home), recall.IndexTeam(ctx, w.Place))
 }

@@ -20,7 +20,9 @@ func All(conditions ...Condition) Condition {
 			if err != nil {
 				return nil, err
 			}
-			met.And(docs)
+			if met.And(docs); met.IsEmpty() {
+				break
+			}
 		}
 		return met, nil
 	}
@@ -91,6 +93,16 @@ func Phrase(text string) Condition {
 			}
 		}
 		return met, nil
+	}
+}
+
+// In is met by the documents of a shard.
+func In(shard string) Condition {
+	return func(a *Analyzer, p *part) (*roaring.Bitmap, error) {
+		if p.shard != shard {
+			return roaring.New(), nil
+		}
+		return All()(a, p)
 	}
 }
 

@@ -128,7 +128,7 @@ func (c *corpus) best(q *Query, limit int) ([]Hit, error) {
 			}
 		}
 		group := int(p.groupOf[candidate.doc])
-		hit := Hit{Doc: doc, Number: candidate.doc - p.starts[group], Score: reasons.sum(), Reasons: reasons, Fit: c.fit(q, o, p, candidate.doc)}
+		hit := Hit{Doc: doc, Shard: p.shard, Number: candidate.doc - p.starts[group], Score: reasons.sum(), Reasons: reasons, Fit: c.fit(q, o, p, candidate.doc)}
 		if p.shape == Outline {
 			if hit.Group, err = p.group(group, 1); err != nil {
 				return nil, err

@@ -35,6 +35,7 @@ type Result struct {
 // A Hit is a document that bears on the question.
 type Hit struct {
 	Doc
+	Shard   string
 	Group   Group // of an Outline, without its documents
 	Number  int   // within its group
 	Score   float64
@@ -62,6 +63,7 @@ func (r Reasons) sum() float64 {
 // part is a segment during one search.
 type part struct {
 	*segment
+	shard              string
 	shape              Shape
 	only               *roaring.Bitmap // nil for all
 	dictionary, titles segmentapi.TermDictionary
@@ -100,7 +102,7 @@ func Search(q *Query, m *model.Model, limit int, scopes ...Scope) (result Result
 					return err
 				}
 				for _, s := range segments {
-					if err := c.add(q, s, scope.Shape); err != nil {
+					if err := c.add(q, &part{segment: s, shard: shard, shape: scope.Shape}); err != nil {
 						return err
 					}
 				}
@@ -122,8 +124,9 @@ func Search(q *Query, m *model.Model, limit int, scopes ...Scope) (result Result
 	return result, err
 }
 
-func (c *corpus) add(q *Query, s *segment, shape Shape) (err error) {
-	p := &part{segment: s, shape: shape, own: make([]float32, len(s.lengths))}
+func (c *corpus) add(q *Query, p *part) (err error) {
+	s := p.segment
+	p.own = make([]float32, len(s.lengths))
 	if p.dictionary, err = s.zap.Dictionary(termsField); err != nil {
 		return err
 	}
@@ -141,10 +144,10 @@ func (c *corpus) add(q *Query, s *segment, shape Shape) (err error) {
 			length += float64(s.lengths[doc])
 		}
 	}
-	if c.docs, c.length = c.docs+float64(s.Docs), c.length+length; shape == Apart {
+	if c.docs, c.length = c.docs+float64(s.Docs), c.length+length; p.shape == Apart {
 		return nil
 	}
-	if shape == Dialogue {
+	if p.shape == Dialogue {
 		p.windows, p.windowCounts = make([]float32, len(s.lengths)), make([]float32, len(s.lengths))
 	}
 	p.groups, p.titled = make([]float32, len(s.starts)), make([]float32, len(s.starts))

@@ -1,0 +1,177 @@
+// Package document reads files of many formats into outlines.
+//
+// An error says what is wrong with the file, and reads on from its name: "is encrypted".
+package document
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"mime"
+	"path"
+	"slices"
+	"strings"
+
+	"git-docmancer/tree/library"
+)
+
+// Limits, in bytes.
+const (
+	maxTextFile = 64 << 20
+	maxFile     = 512 << 20
+	maxExpanded = 1 << 30   // all the members of an archive
+	maxMember   = 256 << 20 // one that is read
+	maxText     = 64 << 20  // that one document yields
+	maxImage    = 5 << 20
+)
+
+// A Parser reads documents, from any number of goroutines.
+type Parser struct {
+	Cache string // a folder for the compiled PDF engine
+
+	// Describe says what an image shows. Without it images are skipped.
+	Describe func(ctx context.Context, mediaType string, image []byte) (string, error)
+
+	pdf pdfEngine
+}
+
+// Close releases the PDF engine.
+func (p *Parser) Close() { p.pdf.close() }
+
+// An input is one file on its way into an outline.
+type input struct {
+	*Parser
+	builder
+	ctx       context.Context
+	name      string
+	mediaType string // with its parameters, if a server or a mail gave one
+	data      []byte
+	depth     int // of attachments
+}
+
+type format struct {
+	name       string
+	extensions string
+	mediaTypes string
+	maxSize    int64
+	read       func(*input) error
+}
+
+func formats() []format {
+	const office = "application/vnd.openxmlformats-officedocument."
+	return []format{
+		{"markdown", "md markdown mdx mdc", "text/markdown text/x-markdown", maxTextFile, fromText(readMarkdown)},
+		{"rst", "rst rest", "text/x-rst", maxTextFile, fromText(readUnderlined)},
+		{"text", "txt text adoc asciidoc", "text/plain", maxTextFile, fromText(readUnderlined)},
+		{"html", "html htm xhtml", "text/html application/xhtml+xml", maxTextFile, readHTML},
+		{"csv", "csv tsv", "text/csv text/tab-separated-values", maxTextFile, fromText(readCSV)},
+		{"json", "json jsonc jsonl ndjson", "application/json", maxTextFile, fromText(readJSON)},
+		{"rtf", "rtf", "application/rtf text/rtf", maxFile, readRTF},
+		{"pdf", "pdf", "application/pdf", maxFile, readPDF},
+		{"docx", "docx docm", office + "wordprocessingml.document", maxFile, fromArchive(readDOCX)},
+		{"pptx", "pptx pptm", office + "presentationml.presentation", maxFile, fromArchive(readPPTX)},
+		{"xlsx", "xlsx xlsm", office + "spreadsheetml.sheet", maxFile, fromArchive(readXLSX)},
+		{"epub", "epub", "application/epub+zip", maxFile, fromArchive(readEPUB)},
+		{"mail", "eml mbox", "message/rfc822 application/mbox", maxFile, readMail},
+		{"mail", "pst", "", maxFile, readPST},
+		{"image", "png jpg jpeg gif webp", "", maxImage, readImage},
+		{"office", "doc xls ppt odt ods odp", "", maxFile, func(*input) error { return errOtherOffice }},
+		{"go", "go", "", maxTextFile, fromText(readGo)},
+		{"python", "py pyi", "", maxTextFile, fromText(python.read)},
+		{"javascript", "js jsx mjs cjs", "", maxTextFile, fromText(script.read)},
+		{"typescript", "ts tsx mts cts", "", maxTextFile, fromText(script.read)},
+		{"java", "java", "", maxTextFile, fromText(braced.read)},
+		{"csharp", "cs", "", maxTextFile, fromText(braced.read)},
+		{"kotlin", "kt kts", "", maxTextFile, fromText(braced.read)},
+		{"swift", "swift", "", maxTextFile, fromText(braced.read)},
+		{"php", "php", "", maxTextFile, fromText(braced.read)},
+		{"rust", "rs", "", maxTextFile, fromText(rust.read)},
+		{"ruby", "rb", "", maxTextFile, fromText(ruby.read)},
+		{"code", "c h cc cpp hpp sh bash sql proto graphql yaml yml toml tf", "", maxTextFile, fromText(readPlain)},
+	}
+}
+
+var errOtherOffice = errors.New("is in an Office format that is not read; save it as DOCX, XLSX or PPTX")
+
+func hasWord(list, word string) bool {
+	return word != "" && slices.Contains(strings.Split(list, " "), word)
+}
+
+// formatOf goes by the media type, unless that says less than the name.
+func formatOf(name, mediaType string) (format, bool) {
+	name = strings.ToLower(path.Base(strings.ReplaceAll(name, `\`, "/")))
+	extension := strings.TrimPrefix(path.Ext(name), ".")
+	if hasWord("readme install changelog changes news contributing todo notes", name) {
+		extension = "txt"
+	} else if hasWord("llms.txt llms-full.txt", name) {
+		extension = "md"
+	}
+	mediaType, _, _ = mime.ParseMediaType(mediaType)
+	all := formats()
+	byName := slices.IndexFunc(all, func(f format) bool { return hasWord(f.extensions, extension) })
+	at := slices.IndexFunc(all, func(f format) bool { return hasWord(f.mediaTypes, mediaType) })
+	if at < 0 || mediaType == "text/plain" && byName >= 0 {
+		at = byName
+	}
+	return all[max(at, 0)], at >= 0
+}
+
+// Type returns the type of a file of a name and a media type, or "" if it is of no format that is known.
+func Type(name, mediaType string) string {
+	if f, known := formatOf(name, mediaType); known {
+		return f.name
+	}
+	return ""
+}
+
+// CheckSize refuses a file that is too large for its format, before it is read.
+func CheckSize(name, mediaType string, size int64) error {
+	limit := int64(maxTextFile)
+	if f, known := formatOf(name, mediaType); known {
+		limit = f.maxSize
+	}
+	if size > limit {
+		return fmt.Errorf("is larger than %d MiB, the limit for its format; split it, or leave it out", limit>>20)
+	}
+	return nil
+}
+
+// Parse returns the outline of a file. One of no known format is read as text.
+func (p *Parser) Parse(ctx context.Context, name, mediaType string, data []byte) (library.Outline, error) {
+	return (&input{Parser: p, ctx: ctx, name: name, mediaType: mediaType, data: data}).parse()
+}
+
+func (in *input) parse() (library.Outline, error) {
+	f, known := formatOf(in.name, in.mediaType)
+	if !known {
+		f, _ = formatOf("", "text/plain")
+	}
+	if len(bytes.TrimSpace(in.data)) == 0 {
+		return library.Outline{}, errors.New("is empty")
+	}
+	if err := cmp.Or(CheckSize(in.name, in.mediaType, int64(len(in.data))), in.ctx.Err()); err != nil {
+		return library.Outline{}, err
+	}
+	in.Type = f.name
+	err := f.read(in)
+	return in.outline(), cmp.Or(in.err, err)
+}
+
+// forNow is a cause for skipping that may pass though the file stays as it is.
+type forNow struct{ error }
+
+func (forNow) Is(target error) bool { return target == library.ErrForNow }
+
+func readImage(in *input) error {
+	if in.Describe == nil {
+		return forNow{errors.New(`is an image, and no provider is set for vision; see "git docmancer providers"`)}
+	}
+	text, err := in.Describe(in.ctx, mime.TypeByExtension(path.Ext(in.name)), in.data)
+	if err != nil {
+		return forNow{fmt.Errorf("could not be described: %w", err)}
+	}
+	in.write(text)
+	return nil
+}
