@@ -52,7 +52,7 @@ func Quantize[T int8 | int16](into []T, v []float32) (unit float32) {
 		}
 	}
 	if unit /= math.MaxInt8; unit == 0 {
-		clear(into)
+		clear(into[:len(v)])
 		return 0
 	}
 	for i, value := range v {

@@ -66,3 +66,10 @@ func BenchmarkDots(b *testing.B) {
 		})
 	}
 }
+
+func TestAVectorOfZerosLeavesTheNextRowAlone(t *testing.T) {
+	rows := []int8{1, 1, 7, 7}
+	if unit := Quantize(rows, []float32{0, 0}); unit != 0 || !slices.Equal(rows, []int8{0, 0, 7, 7}) {
+		t.Errorf("got %v, in units of %v", rows, unit)
+	}
+}
