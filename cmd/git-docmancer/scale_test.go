@@ -161,3 +161,27 @@ func BenchmarkStart(b *testing.B) {
 	s.program = "git"
 	s.measure(b, "git", func() (string, []string) { return "", []string{"--version"} })
 }
+
+// A document has five sections of 80 words.
+func BenchmarkLibrary(b *testing.B) {
+	for _, documents := range []int{10_000, 100_000} {
+		b.Run(fmt.Sprint(documents), func(b *testing.B) {
+			s := newSite(b)
+			for i := range documents {
+				text := "# " + s.text(4) + "\n"
+				for range 5 {
+					text += "\n## " + s.text(3) + "\n\n" + s.text(80) + "\n"
+				}
+				gittest.Write(b, s.project, fmt.Sprintf("%d/%d.md", i/500, i), text)
+			}
+			s.measure(b, "add", func() (string, []string) {
+				if err := os.RemoveAll(filepath.Join(s.home, ".docmancer", "cache", "library")); err != nil {
+					b.Fatal(err)
+				}
+				return "", []string{"docs", "add", "."}
+			})
+			s.measure(b, "query", func() (string, []string) { return "", []string{"docs", "query", "--json", s.text(6)} })
+			s.measure(b, "idle-update", func() (string, []string) { return "", []string{"docs", "update"} })
+		})
+	}
+}

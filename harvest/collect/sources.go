@@ -55,6 +55,9 @@ func (r *run) list(c library.Collection) (entries []library.Entry, folders []str
 		if errors.Is(err, fs.ErrNotExist) || err == nil && info.Mode()&fs.ModeSymlink != 0 && leadsWithin(c.Source, path) {
 			continue
 		}
+		if err == nil && info.Size() == 0 && library.IsCode(document.Type(name, "")) { // such as __init__.py
+			continue
+		}
 		entry := library.Entry{Source: strings.ToValidUTF8(path, "\ufffd")}
 		if err == nil { // otherwise reading it tells why
 			entry.Stamp = tree.Stamp(info)

@@ -179,11 +179,12 @@ func (o Outline) groups(e Entry) (groups []index.Group) {
 	document := Document{Source: e.Source, Title: cmp.Or(tidyHeading(o.Title), name), Type: o.Type}
 	data, _ := json.Marshal(document) // strings always encode
 	size := volumeSize
-	for _, p := range o.passages() {
+	passages := o.passages()
+	for _, p := range passages {
 		if size >= volumeSize {
 			size, groups = 0, append(groups, index.Group{
 				Key: volumeKey(e.Source, len(groups)), Stamp: e.Stamp, Names: []string{sourceName + e.Source, typeName + o.Type},
-				Title: document.Title + "\n" + strings.TrimSuffix(name, path.Ext(name)), Data: data,
+				Title: document.Title + "\n" + strings.TrimSuffix(name, path.Ext(name)) + "\n" + lead(passages), Data: data,
 			})
 		}
 		doc := index.Doc{Heading: strings.Join(p.headings, "\n"), Text: p.text}
@@ -192,6 +193,19 @@ func (o Outline) groups(e Entry) (groups []index.Group) {
 		last.Docs, size = append(last.Docs, doc), size+len(doc.Heading)+len(doc.Text)+len(doc.Data)
 	}
 	return groups
+}
+
+// lead returns the first paragraph of prose, which says what a document is about more often than not.
+func lead(passages []passage) string {
+	const reach, fewWords = 3, 4
+	for _, p := range passages[:min(len(passages), reach)] {
+		for paragraph := range strings.SplitSeq(p.text, "\n\n") {
+			if len(strings.Fields(paragraph)) >= fewWords && !strings.Contains(paragraph, "```") {
+				return index.Opening(paragraph, headingSize)
+			}
+		}
+	}
+	return ""
 }
 
 // volumeKey sorts a document's groups into their order.

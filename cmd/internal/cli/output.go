@@ -95,17 +95,19 @@ func (a *app) hint(format string, args ...any) {
 	}
 }
 
-// maxWarnings is how many problems are named without --json.
-const maxWarnings = 20
-
 func (a *app) warn(problems []tree.Problem) { a.warnOf(problems, "git docmancer status --json") }
 
-// warnOf names problems, and the command that lists them all.
+// warnOf names some problems of each cause, and the command that lists them all.
 func (a *app) warnOf(problems []tree.Problem, command string) {
-	for _, problem := range problems[:min(len(problems), maxWarnings)] {
-		a.say("warning", yellow, oneLine(problem.Path+": "+problem.Cause))
+	const most, mostAlike = 20, 5
+	named, alike := 0, map[string]int{}
+	for _, problem := range problems {
+		if alike[problem.Cause]++; alike[problem.Cause] <= mostAlike && named < most {
+			a.say("warning", yellow, oneLine(problem.Path+": "+problem.Cause))
+			named++
+		}
 	}
-	if more := len(problems) - maxWarnings; more > 0 {
+	if more := len(problems) - named; more > 0 {
 		a.say("warning", yellow, fmt.Sprintf("and %d more, which %q lists", more, command))
 	}
 }

@@ -93,13 +93,15 @@ var (
 		pattern(modifiers + `(?:fun|func|function) +(?:<[^()]*> *)?([\w.]+)`), pattern(call)}
 )
 
+// inString stands for a line that starts within one.
+const inString = "\n"
+
 // withoutLiterals returns lines with their comments gone and their strings emptied.
-// One that starts within a comment or a string is blank.
 func (l *language) withoutLiterals(lines []string) []string {
 	bare, closer := make([]string, len(lines)), ""
 	for i, line := range lines {
 		var b strings.Builder
-		startsWithin := closer != ""
+		startsWithin := closer
 		for at := 0; at < len(line); at++ {
 			if closer != "" {
 				if line[at] == '\\' && closer != "*/" {
@@ -115,7 +117,9 @@ func (l *language) withoutLiterals(lines []string) []string {
 			if line[at] == '\\' { // as in a regular expression
 				at++
 			} else if opener, end := l.opens(line[at:]); opener != "" {
-				at, closer = at+len(opener)-1, end
+				if at, closer = at+len(opener)-1, end; closer != "*/" {
+					b.WriteString(`""`)
+				}
 			} else {
 				b.WriteByte(line[at])
 			}
@@ -123,8 +127,10 @@ func (l *language) withoutLiterals(lines []string) []string {
 		if len(closer) == 1 && strings.Contains(l.quotes, closer) {
 			closer = ""
 		}
-		if !startsWithin {
+		if startsWithin == "" {
 			bare[i] = strings.TrimRight(b.String(), " \t")
+		} else if startsWithin != "*/" {
+			bare[i] = inString
 		}
 	}
 	return bare
@@ -175,7 +181,10 @@ func (l *language) read(in *input, text string) error {
 	for i, line := range l.withoutLiterals(lines) {
 		code := strings.TrimLeft(line, " \t")
 		indent := len(line) - len(code)
-		if code == "" {
+		if code == inString {
+			lastCode = i
+		}
+		if code == "" || code == inString {
 			continue
 		}
 		start := i

@@ -1,0 +1,143 @@
+package library
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"git-docmancer/git/gittest"
+	"git-docmancer/tree"
+)
+
+func TestMain(m *testing.M) { gittest.Main(m) }
+
+// shelve makes the library hold texts by their sources, a section to a line. An empty one is unreadable.
+func shelve(t testing.TB, home tree.Home, texts map[string]string) {
+	t.Helper()
+	var entries []Entry
+	for _, source := range slices.Sorted(maps.Keys(texts)) {
+		entries = append(entries, Entry{source, texts[source][:min(len(texts[source]), 60)]})
+	}
+	err := Update(t.Context(), home, func(w *Writer) error {
+		w.Collections = []Collection{{Name: "all", Source: "/"}}
+		_, err := w.Sync(w.Collections[0], entries, func(e Entry) (o Outline, _ error) {
+			if texts[e.Source] == "" {
+				return o, errors.New("is damaged")
+			}
+			_, o.Type, _ = strings.Cut(e.Source, ".")
+			for i, line := range strings.Split(texts[e.Source], "\n") {
+				o.Sections = append(o.Sections, Section{Level: 1, Heading: fmt.Sprint("S", i), Text: line, Place: Place{Line: i + 1}})
+			}
+			return o, nil
+		}, func(int64, int64) {})
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func open(t testing.TB, home tree.Home) *Reader {
+	r, err := Open(home, func(Collection) bool { return true })
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(r.Close)
+	return r
+}
+
+func addresses(t testing.TB, r *Reader, text string) (found []string) {
+	t.Helper()
+	results, err := r.Search(Query{Text: text, Limit: 10, Budget: 5000})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, hit := range results.Hits {
+		found = append(found, hit.Address)
+	}
+	return found
+}
+
+var fruit = map[string]string{
+	"/a.text": "red apple pie", "/b.pdf": "green apple, red pear", "/x/c.pdf": "ripe pear",
+	"/d.text": "サンドボックス修正テスト", "/e.text": "数据库连接池的大小", "/f.text": "데이터베이스를 설정합니다",
+}
+
+func TestQueries(t *testing.T) {
+	home := tree.Home(t.TempDir())
+	shelve(t, home, fruit)
+	r := open(t, home)
+	for query, want := range map[string]string{
+		"apple pear": "abc", "apples AND pears": "b", "pie OR ripe": "ac", "apple NOT pear": "a", `"red apple"`: "a", `pear NOT "red pear"`: "c",
+		"(pie OR ripe) AND NOT red": "c", "pie OR green red": "ab", "apple type:pdf": "b", "pear source:x/": "c", "pear source:all": "bc",
+		"apple NOT type:txt": "b", "apple and not pear": "abc", "AND apple OR": "ab", `apple) "pie`: "ab", "apple AND kiwi": "",
+		"サンドボックス": "d", "连接池": "e", `"连接池"`: "e", `"池连接"`: "", "데이터베이스": "f", "ppl": "ab", "gr..n": "b", "kiwi": "",
+	} {
+		var got []string
+		for _, address := range addresses(t, r, query) {
+			got = append(got, address[strings.LastIndex(address, "/")+1:][:1])
+		}
+		if slices.Sort(got); strings.Join(got, "") != want {
+			t.Errorf("%s finds %v, want %s", query, got, want)
+		}
+	}
+	results, _ := r.Search(Query{Text: "连接池", Limit: 1, Budget: 100})
+	if want := []Span{{Text: "数据库"}, {Text: "连接池", Match: true}, {Text: "的大小"}}; !slices.Equal(results.Hits[0].Snippet, want) {
+		t.Errorf("the snippet is %v", results.Hits[0].Snippet)
+	}
+}
+
+func FuzzQuery(f *testing.F) {
+	home := tree.Home(f.TempDir())
+	shelve(f, home, fruit)
+	r := open(f, home)
+	f.Add(`("red apple" OR NOT NOT pear) AND type:"pdf" source:`, 20)
+	f.Fuzz(func(t *testing.T, text string, budget int) {
+		budget = 3 + max(budget%100, 0)
+		if results, err := r.Search(Query{Text: text, Limit: 3, Budget: budget}); err != nil || len(results.Hits) > 3 || results.Fallback == "" && results.Tokens > budget {
+			t.Errorf("got %+v, %v", results, err)
+		}
+	})
+}
+
+// Enough is added for segments to be joined, and one document is several groups.
+func TestAnUpdatedIndexEqualsANewOne(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 9))
+	text := func(sections int) string {
+		var b strings.Builder
+		for range sections {
+			fmt.Fprintf(&b, "w%d w%d w%d\n", random.IntN(50), random.IntN(500), random.IntN(5000))
+		}
+		return strings.TrimSpace(b.String())
+	}
+	home, texts := tree.Home(t.TempDir()), map[string]string{"/long.text": text(25_000)}
+	for _, changes := range []int{420, 30, 300} {
+		for range changes {
+			source := fmt.Sprintf("/%d.text", random.IntN(900))
+			if texts[source] = text(max(random.IntN(220)-10, 0)); random.IntN(8) == 0 {
+				delete(texts, source)
+			}
+		}
+		shelve(t, home, texts)
+	}
+	fresh := tree.Home(t.TempDir())
+	shelve(t, fresh, texts)
+	updated, rebuilt := open(t, home), open(t, fresh)
+	for range 20 {
+		query := text(1)
+		if got, want := addresses(t, updated, query), addresses(t, rebuilt, query); len(want) == 0 || !slices.Equal(got, want) {
+			t.Fatalf("%s finds %v, and in a new index %v", query, got, want)
+		}
+	}
+	documents, skipped, err := updated.Contents(updated.collections[0])
+	if h := updated.Holdings()[0]; err != nil || len(documents)+len(skipped) != len(texts) || h.Documents != len(documents) || h.Skipped != len(skipped) {
+		t.Errorf("%d documents and %d skipped of %d, counted as %+v: %v", len(documents), len(skipped), len(texts), h.Summary, err)
+	}
+	if last, err := updated.Read("/", "long.text#L25000", false); err != nil || !strings.HasSuffix(texts["/long.text"], strings.TrimPrefix(last.Text, "# S24999\n\n")) {
+		t.Errorf("the last line is %q: %v", last.Text, err)
+	}
+}
