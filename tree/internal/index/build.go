@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	bleveindex "github.com/blevesearch/bleve_index_api"
@@ -73,7 +74,8 @@ func newDocument(group *Group, number int, c counter) (bleveindex.Document, int)
 	for _, part := range [][]byte{header, []byte(source.Heading), []byte(source.Text), source.Data} {
 		data = append(binary.AppendUvarint(data, uint64(len(part))), part...)
 	}
-	c.add(source.Heading, 2)
+	c.add(source.Heading, 1)
+	c.add(source.Heading[strings.LastIndexByte(source.Heading, '\n')+1:], 1)
 	c.add(source.Text, 1)
 	terms := c.field(termsField)
 	doc := append(storedDocument(data), terms)

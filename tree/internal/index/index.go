@@ -131,12 +131,13 @@ func (x *Index) load(segments []*segment) error {
 	if err := x.await(); err != nil {
 		return err
 	}
+	docs := 0
 	for _, s := range segments {
-		if err := s.load(x.dir); err != nil {
-			return err
+		if s.zap == nil {
+			docs += s.Docs
 		}
 	}
-	return nil
+	return eachOf(segments, docs, func(s *segment) error { return s.load(x.dir) })
 }
 
 func (s *segment) load(dir string) error {

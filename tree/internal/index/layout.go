@@ -41,12 +41,16 @@ func (s *segment) readLayout() error {
 		prompt := int32(noPrompt)
 		for range next() {
 			length := next()
-			minutes += next()
-			s.groupOf[doc], s.lengths[doc], s.minutes[doc], s.prompts[doc] = group, float32(length>>1), minutes, prompt
+			s.groupOf[doc], s.lengths[doc] = group, float32(length>>1)
+			if minutes += next(); minutes != 0 { // memory that is never written costs nothing
+				s.minutes[doc] = minutes
+			}
 			if length&1 == 1 {
-				if s.prompts[doc] = isPrompt; prompt < 0 || s.prompts[doc-1] != isPrompt { // of a long prompt, the start
-					prompt = doc
+				if s.prompts[doc] = isPrompt; prompt == noPrompt || s.prompts[doc-1] != isPrompt { // of a long prompt, the start
+					prompt = doc + 1
 				}
+			} else if prompt != noPrompt {
+				s.prompts[doc] = prompt
 			}
 			doc++
 		}

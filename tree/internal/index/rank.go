@@ -49,14 +49,14 @@ func (c *corpus) reasons(q *Query, p *part, doc int) (r Reasons, bears bool) {
 		r.Words = (own + windowWeight + groupWeight) * share(p.own[doc])
 		return r, true
 	}
-	if p.shape == Outline { // it is its own window
-		r.Words = (own + windowWeight) * share(p.own[doc])
-	} else {
-		r.Words, r.Neighbours = own*share(p.own[doc]), windowWeight*share(p.windows[doc])
-	}
 	r.Session, r.Title = groupWeight*share(p.groups[p.groupOf[doc]]), titleWeight*share(p.titled[p.groupOf[doc]])
-	if prompt := p.prompts[doc]; prompt >= 0 {
-		r.Prompt = promptWeight * share(p.own[prompt])
+	if p.shape == Outline { // it is its own window, and its author chose the title
+		r.Words, r.Title = (own+windowWeight)*share(p.own[doc]), 2*r.Title
+		return r, true
+	}
+	r.Words, r.Neighbours = own*share(p.own[doc]), windowWeight*share(p.windows[doc])
+	if prompt := p.prompts[doc]; prompt > noPrompt {
+		r.Prompt = promptWeight * share(p.own[prompt-1])
 	}
 	return r, true
 }
@@ -71,36 +71,49 @@ func byScore(a, b candidate) int { return cmp.Or(cmp.Compare(b.score, a.score), 
 
 // candidates returns the leading documents, and those that tie with the last too: which
 // of them come first depends on the order in which they were indexed, and the result must not.
-func (c *corpus) candidates(q *Query, limit int) []candidate {
-	const maxTies = 10 // times the limit
-	var all []candidate
-	least := -1.0
-	trim := func() {
-		slices.SortFunc(all, byScore)
-		if len(all) > limit {
-			least = all[limit-1].score
-			all = slices.DeleteFunc(all[:min(len(all), maxTies*limit)], func(c candidate) bool { return c.score < least })
-		}
-	}
-	for _, p := range c.parts {
-		for _, group := range p.live() {
-			first := len(all)
-			for doc := p.starts[group]; doc < p.starts[group+1]; doc++ {
+func (c *corpus) candidates(q *Query, limit int) ([]candidate, error) {
+	err := c.eachPart(func(p *part) error {
+		byWordsAlone, least := p.cosines == nil && !q.HasDate(), -1.0
+		for group, start := range p.starts[:len(p.starts)-1] {
+			if p.groupOf[start] < 0 || byWordsAlone && p.groups != nil && p.groups[group] == 0 {
+				continue
+			}
+			first := len(p.leaders)
+			for doc := start; doc < p.starts[group+1]; doc++ {
+				if byWordsAlone && p.own[doc] == 0 {
+					continue
+				}
 				if reasons, bears := c.reasons(q, p, doc); bears && reasons.sum() >= least {
-					all = append(all, candidate{p, doc, reasons.sum()})
+					p.leaders = append(p.leaders, candidate{p, doc, reasons.sum()})
 				}
 			}
-			if len(all) > first+q.PerGroup {
-				slices.SortFunc(all[first:], byScore)
-				all = all[:first+q.PerGroup]
+			if len(p.leaders) > first+q.PerGroup {
+				slices.SortFunc(p.leaders[first:], byScore)
+				p.leaders = p.leaders[:first+q.PerGroup]
 			}
-			if len(all) > 2*maxTies*limit {
-				trim()
+			if len(p.leaders) > (maxTies+2)*limit {
+				p.leaders = leading(p.leaders, limit)
+				least = p.leaders[limit-1].score
 			}
 		}
+		p.leaders = leading(p.leaders, limit)
+		return nil
+	})
+	var all []candidate
+	for _, p := range c.parts {
+		all = append(all, p.leaders...)
 	}
-	trim()
-	return all
+	return leading(all, limit), err
+}
+
+const maxTies = 10 // times the limit
+
+func leading(all []candidate, limit int) []candidate {
+	if slices.SortFunc(all, byScore); len(all) <= limit {
+		return all
+	}
+	least := all[limit-1].score
+	return slices.DeleteFunc(all[:min(len(all), maxTies*limit)], func(c candidate) bool { return c.score < least })
 }
 
 // best reads the leading candidates, and ranks them with what only their text shows.
@@ -108,8 +121,12 @@ func (c *corpus) best(q *Query, limit int) ([]Hit, error) {
 	if c.whole == 0 {
 		return nil, nil
 	}
+	candidates, err := c.candidates(q, limit)
+	if err != nil {
+		return nil, err
+	}
 	var hits []Hit
-	for _, candidate := range c.candidates(q, limit) {
+	for _, candidate := range candidates {
 		p := candidate.part
 		_, doc, err := p.doc(candidate.doc)
 		if err != nil {

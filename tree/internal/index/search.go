@@ -76,7 +76,9 @@ type part struct {
 	// By group.
 	groups, titled, groupLengths []float32
 
-	current []posting // of the current term
+	current       []posting // of the current term
+	currentGroups int       // that have it, unless the documents are Apart
+	leaders       []candidate
 }
 
 // corpus holds the totals over all the parts of a search. BM25 needs the mean
@@ -89,6 +91,24 @@ type corpus struct {
 
 	whole float64 // the rarity of all the question's terms together
 	typos int     // how many have been looked into
+}
+
+// eachPart calls work for each, and if they are large, on every core.
+func (c *corpus) eachPart(work func(*part) error) error {
+	return eachOf(c.parts, int(c.docs), work)
+}
+
+func eachOf[T any](items []T, docs int, work func(T) error) error {
+	const worthThreads = 20_000 // documents
+	if docs >= worthThreads {
+		return inParallel(len(items), func() func(int) error { return func(i int) error { return work(items[i]) } })
+	}
+	for _, item := range items {
+		if err := work(item); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Search finds at most limit documents in the scopes: by their words, and with a model by their meaning too.

@@ -25,7 +25,7 @@ type Group struct {
 
 // A Doc is what a search finds.
 type Doc struct {
-	Heading string // searched, and counted twice
+	Heading string // searched, and its last line counted twice
 	Text    string // searched
 	Data    []byte // only stored
 
@@ -74,12 +74,12 @@ type segment struct {
 	groupOf []int32   // -1 if deleted
 	lengths []float32 // in terms
 	minutes []int32
-	prompts []int32 // the one that it answers, or isPrompt, or noPrompt
+	prompts []int32 // 1 more than the one that it answers, or isPrompt, or noPrompt
 }
 
 const (
-	noPrompt = -1
-	isPrompt = -2
+	noPrompt = 0
+	isPrompt = -1
 )
 
 // files returns those that a published segment has.

@@ -25,24 +25,23 @@ func (f bm25) weight(frequency, relativeLength float64) float64 {
 
 func idf(total, having float64) float64 { return math.Log(1 + (total-having+0.5)/(having+0.5)) }
 
-type posting struct{ doc, frequency int }
+type posting struct{ doc, frequency int32 }
 
 // read makes a term the current one, and returns how many documents and linked groups have it.
 func (c *corpus) read(term string) (docs, groups float64, err error) {
-	for _, p := range c.parts {
-		p.current = p.current[:0]
+	err = c.eachPart(func(p *part) error {
+		p.current, p.currentGroups = p.current[:0], 0
 		last := int32(-1)
-		err := p.postings(p.dictionary, term, func(doc, frequency int) {
-			p.current = append(p.current, posting{doc, frequency})
-			if docs++; p.shape != Apart && p.groupOf[doc] != last {
-				groups, last = groups+1, p.groupOf[doc]
+		return p.postings(p.dictionary, term, func(doc, frequency int) {
+			if p.current = append(p.current, posting{int32(doc), int32(frequency)}); p.shape != Apart && p.groupOf[doc] != last {
+				p.currentGroups, last = p.currentGroups+1, p.groupOf[doc]
 			}
 		})
-		if err != nil {
-			return 0, 0, err
-		}
+	})
+	for _, p := range c.parts {
+		docs, groups = docs+float64(len(p.current)), groups+float64(p.currentGroups)
 	}
-	return docs, groups, nil
+	return docs, groups, err
 }
 
 // score adds one term of the question to the scores of all documents.
@@ -66,22 +65,19 @@ func (c *corpus) score(q *Query, at int) error {
 		c.whole += term.idf
 	}
 	inGroups := weight * idf(c.groups, groups)
-	for _, p := range c.parts {
+	return c.eachPart(func(p *part) error {
 		for _, at := range p.current {
 			p.own[at.doc] += float32(term.idf * passageBM25.weight(float64(at.frequency), float64(p.lengths[at.doc])*c.docs/c.length))
 		}
 		if p.shape == Apart {
-			continue
+			return nil
 		}
 		if p.shape == Dialogue {
 			p.scoreWindows(term.idf, (2*windowReach+1)*c.linkedLength/c.linkedDocs)
 		}
 		p.scoreGroups(inGroups, c.linkedLength/c.groups)
-		if err := p.postings(p.titles, term.Text, func(doc, _ int) { p.titled[p.groupOf[doc]] += float32(inGroups) }); err != nil {
-			return err
-		}
-	}
-	return nil
+		return p.postings(p.titles, term.Text, func(doc, _ int) { p.titled[p.groupOf[doc]] += float32(inGroups) })
+	})
 }
 
 // window returns the documents around one, within its group.
@@ -92,13 +88,13 @@ func (s *segment) window(doc, reach int) (first, end int) {
 
 func (p *part) scoreWindows(weight, meanLength float64) {
 	for _, at := range p.current {
-		for doc, end := p.window(at.doc, windowReach); doc < end; doc++ {
+		for doc, end := p.window(int(at.doc), windowReach); doc < end; doc++ {
 			p.windowCounts[doc] += float32(at.frequency)
 		}
 	}
 	done := 0
 	for _, at := range p.current {
-		doc, end := p.window(at.doc, windowReach)
+		doc, end := p.window(int(at.doc), windowReach)
 		for doc, done = max(doc, done), end; doc < end; doc++ {
 			first, last := p.window(doc, windowReach)
 			var length float32
@@ -114,7 +110,7 @@ func (p *part) scoreWindows(weight, meanLength float64) {
 func (p *part) scoreGroups(weight, meanLength float64) {
 	frequency := 0
 	for i, at := range p.current {
-		frequency += at.frequency
+		frequency += int(at.frequency)
 		if group := p.groupOf[at.doc]; i+1 == len(p.current) || p.groupOf[p.current[i+1].doc] != group {
 			p.groups[group] += float32(weight * sessionBM25.weight(float64(frequency), float64(p.groupLengths[group])/meanLength))
 			frequency = 0
