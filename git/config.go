@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"errors"
 	"strings"
 )
 
@@ -22,4 +23,18 @@ func (r *Repo) Config(ctx context.Context, pattern string) (map[string][]string,
 		settings[key] = append(settings[key], value)
 	}
 	return settings, nil
+}
+
+// SetGlobal sets a key in the user's own configuration, or for "" takes it out.
+func SetGlobal(ctx context.Context, key, value string) error {
+	if value != "" {
+		_, err := Guest("").Output(ctx, "config", "--global", "--replace-all", "--", key, value)
+		return err
+	}
+	const notSet = 5
+	_, err := Guest("").Output(ctx, "config", "--global", "--unset-all", "--", key)
+	if failed, ok := errors.AsType[*Error](err); ok && failed.Status == notSet {
+		return nil
+	}
+	return err
 }

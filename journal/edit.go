@@ -112,7 +112,7 @@ func (s Store) Duplicate(ctx context.Context, target Target, to string) (Outcome
 		}
 		note := &tree.Note{Document: original.Document}
 		note.Disown(tree.NewID(32))
-		if s.Agent != "" {
+		if s.Agent != "" && s.Agent != Assistant {
 			note.Front.Set("authority", tree.Advisory)
 			note.Front.SetList("sources", []string{tree.Cite(s.Agent, tree.MCPSource, "")})
 		}

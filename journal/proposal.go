@@ -3,8 +3,8 @@ package journal
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -166,7 +166,10 @@ func (s Store) Approve(ctx context.Context, p Proposal) (out Outcome, err error)
 			}
 		}
 		for _, note := range written {
-			if err := errors.Join(tx.refuseForgotten(note), tx.reconcile(note, tx.former(note, p), nil, &out)); err != nil {
+			if err := tx.refuseForgotten(note); err != nil && p.commit.Trailer(ActionTrailer) != "restore" {
+				return err
+			}
+			if err := tx.reconcile(note, tx.former(note, p), nil, &out); err != nil {
 				return err
 			}
 		}
@@ -186,7 +189,7 @@ func (tx *Tx) apply(change git.Change) (*tree.Note, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case tree.IsNotePath(change.Path) && (data == nil && change.Old != "" || data != nil && git.BlobID(data) != change.Old):
+	case (tree.IsNotePath(change.Path) || path.Dir(change.Path) == tree.TombstonesDir) && (data == nil && change.Old != "" || data != nil && git.BlobID(data) != change.Old):
 		return nil, fmt.Errorf("%s has changed since it was made", change.Path)
 	case change.New == "":
 		tx.Delete(change.Path)

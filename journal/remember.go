@@ -40,7 +40,7 @@ func (s Store) Remember(ctx context.Context, memo Memo) (Outcome, error) {
 	if memo.Path != "" {
 		verb = "Write"
 	}
-	if s.Agent != "" {
+	if s.Agent != "" && s.Agent != Assistant {
 		memo.Sources = slices.Concat([]string{tree.Cite(s.Agent, tree.MCPSource, "")}, memo.Sources)
 	}
 	return s.change(ctx, verb, func(tx *Tx, out *Outcome) (*tree.Note, error) {

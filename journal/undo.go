@@ -24,9 +24,12 @@ type Undone struct {
 	Subject  string         `json:"subject"`
 	Commit   git.ID         `json:"revision_id"`
 	Changes  []NoteChange   `json:"changes"`
-	Kept     []tree.Problem `json:"kept"` // the notes that were left as they are, and why
+	Kept     []tree.Problem `json:"kept"`               // the notes that were left as they are, and why
+	Proposal string         `json:"proposal,omitempty"` // its id, if it waits for the user
 	Problems []tree.Problem `json:"-"`
 }
+
+var errNothingLeft = errors.New("there is nothing left to take back")
 
 // Undo commits the reverse of a journal entry. What has been changed since stays.
 func (s Store) Undo(ctx context.Context, undo Undo) (Undone, error) {
@@ -95,7 +98,6 @@ func (s Store) Revert(ctx context.Context, entries []git.LogEntry, only string, 
 			m.Trailers = append(m.Trailers, git.Trailer{Key: undoesTrailer, Value: string(entry.ID)})
 		}
 	}
-	m.Trailers = append(m.Trailers, git.Trailer{Key: AgentTrailer, Value: s.Agent})
 	problems, err := s.Update(ctx, func(tx *Tx) error {
 		r := &reversal{Tx: tx, only: only, notes: map[string]*reversed{}}
 		if err := errors.Join(tx.TakeInEdits(), r.load(entries[len(entries)-1].Parent, entries[0].ID)); err != nil {
@@ -105,19 +107,20 @@ func (s Store) Revert(ctx context.Context, entries []git.LogEntry, only string, 
 		if err := r.run(); err != nil {
 			return err
 		}
-		if err := tx.Commit(tx.User(), m, ""); err != nil {
+		proposal, err := tx.Offer(m, func() error {
+			if tx.main == before && len(r.kept) > 0 {
+				return fmt.Errorf("nothing can be taken back: %s %s", r.kept[0].Path, r.kept[0].Cause)
+			} else if tx.main == before {
+				return fmt.Errorf("%w of %s", errNothingLeft, entries[0].ID.Short())
+			}
+			changes, err := tx.main.Objects.Diff(before.Root, tx.main.Root)
+			result = Undone{Subject: m.Subject, Commit: tx.Tip(), Kept: append([]tree.Problem{}, r.kept...)}
+			if err == nil {
+				result.Changes, err = NoteChanges(tx.main.Objects, changes)
+			}
 			return err
-		}
-		if tx.main == before && len(r.kept) > 0 {
-			return fmt.Errorf("nothing can be taken back: %s %s", r.kept[0].Path, r.kept[0].Cause)
-		} else if tx.main == before {
-			return errors.New("there is nothing left to take back of " + entries[0].ID.Short())
-		}
-		changes, err := tx.main.Objects.Diff(before.Root, tx.main.Root)
-		result = Undone{Subject: m.Subject, Commit: tx.Tip(), Kept: append([]tree.Problem{}, r.kept...)}
-		if err == nil {
-			result.Changes, err = NoteChanges(tx.main.Objects, changes)
-		}
+		})
+		result.Proposal = proposal
 		return err
 	})
 	if result.Problems = problems; err != nil || s.DryRun {

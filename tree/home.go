@@ -45,6 +45,9 @@ func (h Home) State(name ...string) string {
 	return filepath.Join(string(h), "state", filepath.Join(name...))
 }
 
+// AssistantState is the folder of State with what a provider's model has written.
+const AssistantState = "assistant"
+
 // Cache returns the path of something that can be deleted without loss.
 func (h Home) Cache(name ...string) string {
 	return filepath.Join(string(h), "cache", filepath.Join(name...))

@@ -32,6 +32,7 @@ type Settings struct {
 	AutoSync      bool       // whether sessions and captures start a sync
 
 	machine  string
+	values   map[string]string
 	policies []policyRule
 }
 
@@ -47,7 +48,7 @@ func LoadSettings(ctx context.Context, dir string) (Settings, error) {
 	}
 	settings := Settings{
 		DefaultBranch: config["docmancer.defaultbranch"], User: git.Person{Name: config["user.name"], Email: config["user.email"]},
-		Color: strings.ToLower(cmp.Or(config["color.docmancer"], config["color.ui"])), machine: config["docmancer.machine"],
+		Color: strings.ToLower(cmp.Or(config["color.docmancer"], config["color.ui"])), machine: config["docmancer.machine"], values: config,
 	}
 	switch value := config["docmancer.evidence"]; strings.ToLower(value) {
 	case "", "keep", "true", "on", "yes":
@@ -74,6 +75,17 @@ func LoadSettings(ctx context.Context, dir string) (Settings, error) {
 	settings.Home = Home(filepath.Clean(home))
 	settings.policies, err = parsePolicies(config)
 	return settings, err
+}
+
+// Section returns the settings whose keys start with prefix, by the rest of their keys.
+func (s Settings) Section(prefix string) map[string]string {
+	section := map[string]string{}
+	for key, value := range s.values {
+		if rest, found := strings.CutPrefix(key, prefix); found {
+			section[rest] = value
+		}
+	}
+	return section
 }
 
 // MachineName returns what the user's other machines call this one.

@@ -26,7 +26,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"git-docmance
 // scratchEnv is all the environment that the program and git get besides PATH.
 func scratchEnv(home string) []string {
 	return []string{
-		"HOME=" + home, "USERPROFILE=" + home, "GIT_CONFIG_NOSYSTEM=1", "HF_ENDPOINT=none:",
+		"HOME=" + home, "USERPROFILE=" + home, "GIT_CONFIG_NOSYSTEM=1", "HF_ENDPOINT=none:", "DBUS_SESSION_BUS_ADDRESS=none:",
 		"GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.com",
 	}
 }
@@ -43,6 +43,7 @@ func TestScripts(t *testing.T) {
 			home := filepath.Join(env.WorkDir, "home")
 			env.Vars = append(append(env.Vars, scratchEnv(home)...), "STORE="+filepath.Join(home, ".docmancer", "tree"), "SOURCE="+here)
 			env.Defer(func() { _ = settle(home) })
+			env.Values[modelKey{}] = &mockModel{}
 			return os.MkdirAll(home, 0o700)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
@@ -51,7 +52,7 @@ func TestScripts(t *testing.T) {
 			"model": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Check(modeltest.Write(ts.MkAbs(args[0]), args[1:]...))
 			},
-			"absent": absent, "hook": hook, "tool": tool,
+			"absent": absent, "hook": hook, "tool": tool, "provide": provide, "reply": reply, "sent": sent,
 		},
 	})
 }

@@ -32,7 +32,7 @@ type Collector struct {
 	Home tree.Home
 
 	// Describe says what an image shows. Without it images are skipped.
-	Describe func(ctx context.Context, mediaType string, image []byte) (string, error)
+	Describe func(ctx context.Context, image []byte) (string, error)
 	// Progress, if set, is told how far the fetching or the reading of a collection has come.
 	Progress func(done, total int64)
 }

@@ -55,6 +55,7 @@ func Purge(ctx context.Context, store journal.Store, t tree.Tombstone, scrub fun
 		},
 		func() error { return os.RemoveAll(store.Home.Cache(SyncCache)) },
 		func() error { return removeHolders(store.Home.State("backups"), gone) },
+		func() error { return removeMentions(store.Home.State(tree.AssistantState), t) },
 		func() error { return recall.Rebuild(ctx, store.Home) },
 		func() error { return git.WriteFile(finishedPath(store.Home, t), nil) },
 	} {
@@ -113,6 +114,19 @@ func removeHolders(dir string, gone tree.Exclusions) error {
 		}
 	}
 	return nil
+}
+
+// removeMentions deletes the records below a folder of ours that quote what a tombstone names, or hold its address.
+func removeMentions(dir string, t tree.Tombstone) error {
+	gone := tree.Exclusions{}.With(t)
+	return filepath.WalkDir(dir, func(file string, _ fs.DirEntry, _ error) error {
+		data, _ := os.ReadFile(file) // a folder has none
+		text := strings.NewReplacer(`\n`, " ", `\t`, " ", `\"`, `"`).Replace(string(data))
+		if text != "" && (gone.Turn(t.Scope, text) || slices.ContainsFunc(slices.Concat(t.Notes, t.Sessions), func(id string) bool { return strings.Contains(text, id) })) {
+			return os.Remove(file)
+		}
+		return nil
+	})
 }
 
 // Holders returns the files at or below paths that have an excluded text. Those that cannot be read are passed over.

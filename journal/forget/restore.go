@@ -82,7 +82,7 @@ func Restore(ctx context.Context, store journal.Store, name string) (journal.Und
 		return journal.Undone{}, err
 	case len(graves) > 1:
 		return journal.Undone{}, tree.Hint(fmt.Errorf("%q names %d forgotten things", name, len(graves)), listed)
-	case store.Agent != "" && (len(graves) == 0 || graves[0].entry.Trailer(journal.AgentTrailer) == "" || graves[0].entry.Trailer(journal.ActionTrailer) != "forget"):
+	case store.Agent != "" && store.Grounds == nil && (len(graves) == 0 || graves[0].entry.Trailer(journal.AgentTrailer) == "" || graves[0].entry.Trailer(journal.ActionTrailer) != "forget"):
 		return journal.Undone{}, tree.Hint(errors.New("only the user can restore that"), `they run "git docmancer restore"`)
 	case len(graves) == 1:
 		return store.Revert(ctx, []git.LogEntry{graves[0].entry}, "", journal.Message("restore", "Restore: "+strings.TrimPrefix(graves[0].Title, "Forget ")))

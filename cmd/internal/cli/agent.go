@@ -15,12 +15,10 @@ import (
 
 func (a *app) agentCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "agent <command>", Short: "Connect coding agents to memory, or disconnect them", Args: cobra.NoArgs,
+		Use: "agent <command>", Short: "Connect coding agents to memory, or disconnect them",
 		Long: "Connect coding agents to memory, or disconnect them.\n\nThe agents are " + strings.Join(connect.Names(), ", ") + ".",
-		RunE: func(*cobra.Command, []string) error { return ops.Usagef("say install, remove or list") },
 	}
-	cmd.AddCommand(a.agentInstallCommand(), a.agentRemoveCommand(), a.agentListCommand())
-	return cmd
+	return group(cmd, a.agentInstallCommand(), a.agentRemoveCommand(), a.agentListCommand())
 }
 
 func (a *app) agentInstallCommand() *cobra.Command {

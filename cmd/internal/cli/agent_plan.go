@@ -1,29 +1,15 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/spf13/cobra"
 
 	"git-docmancer/hooks/connect"
 	"git-docmancer/journal"
 	"git-docmancer/tree"
 )
-
-// A consent is what the flags say about changing something outside the store.
-type consent struct{ yes, dryRun bool }
-
-func consentFlags(cmd *cobra.Command) *consent {
-	c := &consent{}
-	cmd.Flags().BoolVarP(&c.yes, "yes", "y", false, "do not ask")
-	cmd.Flags().BoolVarP(&c.dryRun, "dry-run", "n", false, "show the changes, and make none")
-	return c
-}
 
 // carryOut shows a plan, asks once, applies it and reports. A command with more
 // to show or to do calls preview, confirm, Apply and reportPlan itself.
@@ -46,54 +32,6 @@ func (a *app) carryOut(ctx context.Context, plan *connect.Plan, c consent) error
 		return err
 	}
 	return a.reportPlan(plan)
-}
-
-// preview shows what is about to happen. With --json it is shown only ahead of
-// a question, and beside it on stderr.
-func (a *app) preview(c consent, draw func(*page)) {
-	out := a.stdout
-	if a.json {
-		if out = a.stderr; c.yes || c.dryRun || !isTerminal(a.stdin) {
-			return
-		}
-	}
-	p := a.page(out)
-	draw(p)
-	fmt.Fprint(out, p.String())
-}
-
-// confirm returns nil if the user agrees, or has said --yes.
-func (a *app) confirm(ctx context.Context, c consent, question string) error {
-	if c.yes {
-		return nil
-	}
-	if !isTerminal(a.stdin) {
-		return tree.Hint(errors.New("nothing was changed: there is no terminal to ask on"), "add --yes to go ahead")
-	}
-	if word, _ := a.prompt(ctx, question+" [y/N]"); word == "y" || word == "yes" || ctx.Err() != nil {
-		return ctx.Err()
-	}
-	fmt.Fprintln(a.stderr, "Nothing was changed.")
-	return errNo
-}
-
-// prompt asks at the terminal, and returns the answer in lower case. It fails at the end of the input.
-func (a *app) prompt(ctx context.Context, question string) (string, error) {
-	fmt.Fprint(a.stderr, question, " ")
-	var line string
-	read := make(chan error, 1)
-	go func() { // a read cannot be interrupted
-		var err error
-		line, err = bufio.NewReader(a.stdin).ReadString('\n')
-		read <- err
-	}()
-	select {
-	case <-ctx.Done():
-		fmt.Fprintln(a.stderr)
-		return "", ctx.Err()
-	case err := <-read:
-		return strings.ToLower(strings.TrimSpace(line)), err
-	}
 }
 
 // reportPlan names the files that were refused, and returns errNo if there are any.

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"git-docmancer/cmd/internal/assistant"
 	"git-docmancer/cmd/internal/ops"
 	"git-docmancer/harvest"
 	"git-docmancer/tree"
@@ -29,6 +29,7 @@ func (a *app) askCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "ask <question>",
 		Short:   "Find the notes and session passages that answer a question",
+		Long:    "With a provider, a model words the answer from them.\nAn order such as \"Remember that…\" or \"Update NOTE to…\" becomes a proposal, which you are asked about.",
 		Example: "  git docmancer ask \"Why did we choose Railway?\"\n  git docmancer ask --fresh --all-projects pnpm",
 	}
 	reachFlags(cmd, &question.Reach)
@@ -36,14 +37,10 @@ func (a *app) askCommand() *cobra.Command {
 	cmd.Flags().IntVar(&question.TokenBudget, "token-budget", ops.DefaultBudget, "keep the items within this many tokens")
 	cmd.Flags().BoolVar(&fresh, "fresh", false, "harvest first")
 	cmd.Flags().BoolVar(&question.Explain, "explain", false, "show why each item ranks where it does")
-	cmd.Flags().Bool("no-answer", false, "show the items only, and ask no model")
-	acceptFlags(cmd, []string{"answer", "debug", "no-cite", "no-stream", "read-only"}, "mode", "agent")
-	apply := cmd.Flags().Bool("apply", false, "")
-	_ = cmd.Flags().MarkHidden("apply")
+	var flags answerFlags
+	flags.addTo(cmd)
+	acceptFlags(cmd, []string{"debug"}, "agent")
 	return a.inWorkspace(cmd, func(ctx context.Context, w *ops.Workspace, args []string) (err error) {
-		if *apply {
-			return tree.Hint(errors.New("ask changes nothing"), `use "git docmancer remember", "edit" or "forget"`)
-		}
 		if question.Text, err = a.text(args); err != nil {
 			return err
 		}
@@ -52,27 +49,60 @@ func (a *app) askCommand() *cobra.Command {
 				return err
 			}
 		}
-		answer, err := w.Ask(ctx, question)
-		if err != nil {
-			return err
-		}
-		if answer.Fault != nil {
-			a.report("warning", yellow, answer.Fault)
-		}
-		if err := a.show(ctx, answer, func(p *page) { p.items(answer.Ranked, question.AllProjects) }); err != nil || a.json {
-			return err
-		}
-		for _, typo := range slices.Sorted(maps.Keys(answer.Typos)) {
-			a.hint("memory has no %q, so %q was searched for", typo, answer.Typos[typo])
-		}
-		if len(answer.Ranked) == 0 {
-			fmt.Fprintln(a.stderr, "Memory holds nothing on that.")
-			a.suggestReach(w, question.Reach)
-		} else if answer.Truncated {
-			a.hint("there is more; raise --token-budget to see it")
-		}
-		return nil
+		return a.ask(ctx, w, question, flags)
 	})
+}
+
+func (a *app) ask(ctx context.Context, w *ops.Workspace, question ops.Question, flags answerFlags) (err error) {
+	var r reply
+	helper := assistant.Assistant{Workspace: w}
+	if !flags.noAnswer {
+		if helper, err = a.openAssistant(w, flags.modelFlags); err != nil && (flags.preset != "" || flags.showRequest) {
+			return err
+		} else if err != nil { // a preset that is set wrongly leaves the evidence
+			a.report("warning", yellow, err)
+		}
+	}
+	if r.Action, err = a.obey(ctx, helper, question, flags); err != nil || r.Action != nil && !a.json {
+		return err
+	}
+	if r.Answer, err = w.Ask(ctx, question); err != nil {
+		return err
+	} else if r.Fault != nil {
+		a.report("warning", yellow, r.Fault)
+	}
+	if r.Action == nil && !flags.noAnswer && (helper.Model != nil || flags.answer) {
+		if err := a.word(ctx, helper, &r, flags); err != nil {
+			return err
+		}
+	}
+	err = a.show(ctx, r, func(p *page) {
+		if r.Grounding != nil {
+			p.grounding(r.Grounding, !flags.noCite)
+		}
+		if r.Grounding == nil || question.Explain {
+			p.items(r.Ranked, question.AllProjects)
+		}
+	})
+	if err == nil && !a.json {
+		a.advise(w, question, r)
+	}
+	return err
+}
+
+func (a *app) advise(w *ops.Workspace, question ops.Question, r reply) {
+	for _, typo := range slices.Sorted(maps.Keys(r.Typos)) {
+		a.hint("memory has no %q, so %q was searched for", typo, r.Typos[typo])
+	}
+	switch {
+	case len(r.Ranked) == 0:
+		fmt.Fprintln(a.stderr, "Memory holds nothing on that.")
+		a.suggestReach(w, question.Reach)
+	case r.Grounding != nil && !r.Grounding.Known:
+		a.hint("--no-answer shows what was found")
+	case r.Truncated && r.Grounding == nil:
+		a.hint("there is more; raise --token-budget to see it")
+	}
 }
 
 // suggestReach says where else to look after finding nothing.

@@ -12,14 +12,13 @@ import (
 
 func (a *app) backupCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "backup <command>", Short: "Keep the store and the evidence in one file", Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return ops.Usagef("say create, verify or restore") },
+		Use: "backup <command>", Short: "Keep the store and the evidence in one file",
 	}
 	create := &cobra.Command{Use: "create <file>", Short: "Write a backup, which is not encrypted", Example: "  git docmancer backup create memory.tar.gz"}
 	noEvidence := create.Flags().Bool("no-evidence", false, "leave the sessions out")
 	verify := &cobra.Command{Use: "verify <file>", Short: "Check that a backup is whole", Example: "  git docmancer backup verify memory.tar.gz"}
 	restore := &cobra.Command{Use: "restore <file>", Short: "Merge a backup into memory; nothing newer is lost", Example: "  git docmancer backup restore memory.tar.gz"}
-	cmd.AddCommand(
+	return group(cmd,
 		a.backingUp(create, consentFlags(create), "Wrote", func(ctx context.Context, w *ops.Workspace, file string) (exchange.Backup, error) {
 			return w.CreateBackup(ctx, file, !*noEvidence)
 		}),
@@ -30,7 +29,6 @@ func (a *app) backupCommand() *cobra.Command {
 			return w.RestoreBackup(ctx, file)
 		}),
 	)
-	return cmd
 }
 
 // backingUp asks nothing, since none of these commands replaces anything.

@@ -16,13 +16,10 @@ import (
 
 func (a *app) docsCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "docs <command>", Short: "Search documents and code by their structure, apart from memory", Args: cobra.NoArgs,
-		Example: "  git docmancer docs add ./docs\n  git docmancer docs query \"How are releases tagged?\"",
-		RunE:    func(*cobra.Command, []string) error { return ops.Usagef("say add, query or another command") },
+		Use: "docs <command>", Short: "Search documents and code by their structure, apart from memory",
 	}
-	cmd.AddCommand(a.docsAddCommand(), a.docsListCommand(), a.docsUpdateCommand(), a.docsRemoveCommand(), a.docsWatchCommand(),
+	return group(cmd, a.docsAddCommand(), a.docsListCommand(), a.docsUpdateCommand(), a.docsRemoveCommand(), a.docsWatchCommand(),
 		a.docsQueryCommand(), a.docsGrepCommand(), a.docsReadCommand(), a.docsFetchCommand())
-	return cmd
 }
 
 // inLibrary is inWorkspace for its library, with a bar while that is read.

@@ -14,15 +14,14 @@ import (
 
 func (a *app) hooksCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "hooks <command>", Short: "Have Git check commits, and keep recall up with the checkout", Args: cobra.NoArgs,
+		Use: "hooks <command>", Short: "Have Git check commits, and keep recall up with the checkout",
 		Long: "Have Git check commits, and keep recall up with the checkout.\n\n" +
 			"The hooks are pre-commit, post-checkout, post-merge and post-rewrite. They live beside those that you have.",
-		RunE: func(*cobra.Command, []string) error { return ops.Usagef("say install, remove or status") },
 	}
 	install := &cobra.Command{Use: "install", Short: "Add the hooks to this repository", Example: "  git docmancer hooks install --merge-driver"}
 	withDriver := install.Flags().Bool("merge-driver", false, "also merge team notes' front matter by key")
 	remove := &cobra.Command{Use: "remove", Short: "Take the hooks and the merge driver out", Example: "  git docmancer hooks remove"}
-	cmd.AddCommand(
+	return group(cmd,
 		a.changingHooks(install, func(h *githook.Hooks) (*githook.Plan, error) { return h.PlanInstall(*withDriver) }),
 		a.changingHooks(remove, (*githook.Hooks).PlanRemove),
 		a.hooksStatusCommand(), a.hooksRunCommand(),
@@ -36,7 +35,6 @@ func (a *app) hooksCommand() *cobra.Command {
 				return err
 			},
 		})
-	return cmd
 }
 
 func (a *app) changingHooks(cmd *cobra.Command, makePlan func(*githook.Hooks) (*githook.Plan, error)) *cobra.Command {

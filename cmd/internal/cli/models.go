@@ -12,12 +12,7 @@ import (
 )
 
 func (a *app) modelsCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use: "models <command>", Short: "Search by meaning too, with a small local model", Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return ops.Usagef("say get, list or remove") },
-	}
-	cmd.AddCommand(a.modelsGetCommand(), a.modelsListCommand(), a.modelsRemoveCommand())
-	return cmd
+	return group(&cobra.Command{Use: "models <command>", Short: "Search by meaning too, with a small local model"}, a.modelsGetCommand(), a.modelsListCommand(), a.modelsRemoveCommand())
 }
 
 func (a *app) modelsGetCommand() *cobra.Command {

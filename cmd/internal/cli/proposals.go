@@ -79,13 +79,18 @@ func (p *page) proposal(proposal journal.Proposal) {
 func (a *app) judgeCommand(name, short, verb string) *cobra.Command {
 	cmd := &cobra.Command{Use: name + " <id>", Short: short, Args: cobra.ExactArgs(1), Example: "  git docmancer proposals " + name + " 5be1"}
 	return a.inWorkspace(cmd, func(ctx context.Context, w *ops.Workspace, args []string) error {
-		verdict, err := w.Judge(ctx, args[0], name == "approve")
+		verdict, err := a.judge(ctx, w, args[0], name == "approve")
 		if err != nil {
 			return err
 		}
-		if a.warn(verdict.Problems); len(verdict.Changes) > 0 {
-			a.warnOfRivals(fmt.Sprintf("%.8s", verdict.Changes[0].ID), verdict.Rivals)
-		}
 		return a.show(ctx, verdict, func(p *page) { p.line(verb, " ", p.paint(yellow, verdict.ID), " ", p.paint(bold, verdict.Subject)) })
 	})
+}
+
+func (a *app) judge(ctx context.Context, w *ops.Workspace, id string, approve bool) (ops.Verdict, error) {
+	verdict, err := w.Judge(ctx, id, approve)
+	if a.warn(verdict.Problems); len(verdict.Changes) > 0 {
+		a.warnOfRivals(fmt.Sprintf("%.8s", verdict.Changes[0].ID), verdict.Rivals)
+	}
+	return verdict, err
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"git-docmancer/cmd/internal/ops"
+	"git-docmancer/cmd/internal/provider"
 	"git-docmancer/tree/markdown"
 )
 
@@ -58,7 +59,7 @@ func Main(args []string) int {
 	cmd, err := root.ExecuteContextC(ctx)
 	_, isUsage := errors.AsType[ops.UsageError](err)
 	switch {
-	case err == nil:
+	case err == nil, errors.Is(err, provider.ErrNotSent):
 		return 0
 	case errors.Is(err, errNo):
 		return exitNo
@@ -116,8 +117,9 @@ func (a *app) rootCommand() *cobra.Command {
 			a.hooksCommand(),
 			a.mcpCommand(),
 			a.hookCommand(),
+			a.providersCommand(),
 		}},
-		{"More", []*cobra.Command{a.docsCommand(), a.modelsCommand(), a.evalCommand()}},
+		{"More", []*cobra.Command{a.docsCommand(), a.chatCommand(), a.librarianCommand(), a.contextCommand(), a.briefCommand(), a.modelsCommand(), a.evalCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
 		for _, cmd := range group.commands {
@@ -140,6 +142,18 @@ func version() string {
 		return strings.TrimPrefix(info.Main.Version, "v")
 	}
 	return "(devel)"
+}
+
+// group makes a command of others, with the first example of each.
+func group(cmd *cobra.Command, commands ...*cobra.Command) *cobra.Command {
+	var names []string
+	for _, sub := range commands {
+		example, _, _ := strings.Cut(sub.Example, "\n")
+		names, cmd.Example = append(names, sub.Name()), joined("\n", cmd.Example, example)
+	}
+	cmd.Args, cmd.RunE = cobra.NoArgs, func(*cobra.Command, []string) error { return ops.Usagef("say one of %s", strings.Join(names, ", ")) }
+	cmd.AddCommand(commands...)
+	return cmd
 }
 
 // inWorkspace gives a command the flags --json and --project, and runs it in that project.

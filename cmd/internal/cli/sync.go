@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"git-docmancer/cmd/internal/ops"
 	"git-docmancer/journal/exchange"
@@ -29,13 +28,13 @@ func (a *app) syncCommand() *cobra.Command {
 			Use: "approve <key> [<name>]", Short: "Let a device read the encrypted remote", Args: cobra.RangeArgs(1, 2),
 			Long:    "Let a device read the encrypted remote.\n\nA sync on the new device prints this command, with its key.",
 			Example: "  git docmancer sync approve age1… desktop",
-		}, func(options *exchange.Options, args []string) error {
+		}, func(_ context.Context, options *exchange.Options, args []string) error {
 			options.Approve = &exchange.Device{Key: args[0], Name: strings.Join(args[1:], "")}
 			return nil
 		}),
 		a.syncing(&cobra.Command{
 			Use: "revoke <device>", Short: "Shut a device out, and encrypt everything under a new key", Args: cobra.ExactArgs(1), Example: "  git docmancer sync revoke old-laptop",
-		}, func(options *exchange.Options, args []string) error {
+		}, func(_ context.Context, options *exchange.Options, args []string) error {
 			if options.Revoke = args[0]; options.Revoke == "" {
 				return ops.Usagef("name a device")
 			}
@@ -44,11 +43,11 @@ func (a *app) syncCommand() *cobra.Command {
 		a.syncing(&cobra.Command{
 			Use: "recover [<url>]", Short: "Let this device in with the recovery key, which is read from stdin", Args: cobra.MaximumNArgs(1),
 			Example: "  git docmancer sync recover git@example.com:me/memory.git <recovery.txt",
-		}, func(options *exchange.Options, args []string) (err error) {
-			if options.Recovery, err = a.secret("Recovery key: "); err == nil && strings.TrimSpace(options.Recovery) == "" {
+		}, func(ctx context.Context, options *exchange.Options, args []string) (err error) {
+			if options.Recovery, err = a.secret(ctx, "Recovery key:"); err == nil && options.Recovery == "" {
 				err = ops.Usagef("give the recovery key on stdin")
 			}
-			return cmp.Or(err, withURL(options, args))
+			return cmp.Or(err, withURL(ctx, options, args))
 		}),
 	)
 	return cmd
@@ -57,37 +56,24 @@ func (a *app) syncCommand() *cobra.Command {
 // cloudCommand has the Python docmancer's names for an encrypted sync.
 func (a *app) cloudCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "cloud <command>", Short: "Other names for an encrypted sync", Hidden: true, Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return ops.Usagef("say connect or sync") },
+		Use: "cloud <command>", Short: "Other names for an encrypted sync", Hidden: true,
 	}
-	encrypted := func(options *exchange.Options, args []string) error {
+	encrypted := func(ctx context.Context, options *exchange.Options, args []string) error {
 		options.Encrypt = new(true)
-		return withURL(options, args)
+		return withURL(ctx, options, args)
 	}
 	connect := a.syncing(&cobra.Command{Use: "connect <url>", Short: "The same as sync --encrypt", Args: cobra.ExactArgs(1), Example: "  git docmancer cloud connect git@example.com:me/memory.git"}, encrypted)
 	connect.Flags().Bool("evidence", false, "carry sessions too")
-	cmd.AddCommand(connect, a.syncing(&cobra.Command{Use: "sync", Short: "Sync with the encrypted remote", Args: cobra.NoArgs, Example: "  git docmancer cloud sync"}, encrypted))
-	return cmd
+	return group(cmd, connect, a.syncing(&cobra.Command{Use: "sync", Short: "Sync with the encrypted remote", Args: cobra.NoArgs, Example: "  git docmancer cloud sync"}, encrypted))
 }
 
-func withURL(options *exchange.Options, args []string) error {
+func withURL(_ context.Context, options *exchange.Options, args []string) error {
 	options.URL = strings.Join(args, "")
 	return nil
 }
 
-// secret reads a line that the terminal does not show, or all of a pipe.
-func (a *app) secret(prompt string) (string, error) {
-	if !isTerminal(a.stdin) {
-		return a.text(nil)
-	}
-	fmt.Fprint(a.stderr, prompt)
-	defer fmt.Fprintln(a.stderr)
-	line, err := term.ReadPassword(int(a.stdin.Fd()))
-	return string(line), err
-}
-
 // syncing makes a command of a sync with the options that choose sets.
-func (a *app) syncing(cmd *cobra.Command, choose func(*exchange.Options, []string) error) *cobra.Command {
+func (a *app) syncing(cmd *cobra.Command, choose func(context.Context, *exchange.Options, []string) error) *cobra.Command {
 	c := consentFlags(cmd)
 	given := func(name string) *bool {
 		if value, _ := cmd.Flags().GetBool(name); cmd.Flags().Changed(name) {
@@ -103,7 +89,7 @@ func (a *app) syncing(cmd *cobra.Command, choose func(*exchange.Options, []strin
 			isFirst = true
 			return a.confirm(ctx, consent{yes: c.yes || !isTerminal(a.stdin)}, "Sync these?") // naming the URL has said so
 		}
-		if err := choose(&options, args); err != nil {
+		if err := choose(ctx, &options, args); err != nil {
 			return err
 		}
 		report, err := w.Sync(ctx, options)

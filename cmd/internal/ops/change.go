@@ -166,7 +166,7 @@ func (w *Workspace) Move(ctx context.Context, named Named, to Destination, keep 
 	if err != nil {
 		return Changed{}, err
 	}
-	if w.Agent != "" && keep {
+	if w.Agent != "" && keep && !w.Propose {
 		store.Grounds = nil
 	}
 	if w.Agent != "" && (item.Project == "" || name != "" && tree.ProjectOf(name) != item.Project) {

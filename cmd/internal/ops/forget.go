@@ -98,8 +98,10 @@ func (w *Workspace) Graves(ctx context.Context) ([]forget.Grave, error) {
 
 // Restore brings back what was forgotten. An agent may restore only what an agent has had forgotten.
 func (w *Workspace) Restore(ctx context.Context, name string) (journal.Undone, error) {
-	if done, found, err := w.restoreLeftover(ctx, name); found || err != nil {
-		return done, err
+	if !w.Propose {
+		if done, found, err := w.restoreLeftover(ctx, name); found || err != nil {
+			return done, err
+		}
 	}
 	return forget.Restore(ctx, w.store(), name)
 }

@@ -30,7 +30,12 @@ type Library struct {
 }
 
 func (l Library) collector() collect.Collector {
-	return collect.Collector{Home: l.Home, Progress: l.Progress}
+	return collect.Collector{Home: l.Home, Progress: l.Progress, Describe: l.describer(true)}
+}
+
+// mend indexes again what is lacking, and sends nothing anywhere.
+func (l Library) mend(ctx context.Context) error {
+	return collect.Collector{Home: l.Home, Progress: l.Progress, Describe: l.describer(false)}.Mend(ctx)
 }
 
 // inReach returns what tells the global collections and this project's from the rest.
@@ -62,7 +67,7 @@ func (l Library) browse(ctx context.Context, work func(*library.Reader) error) e
 			break
 		}
 		if err = nil; attempt == 2 { // the first time, a writer may just have replaced it
-			err = l.collector().Mend(ctx)
+			err = l.mend(ctx)
 		}
 	}
 	return err

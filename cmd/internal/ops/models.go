@@ -33,7 +33,7 @@ func (w *Workspace) RemoveModel(ctx context.Context, name string) (string, error
 func (w *Workspace) reindex(ctx context.Context) error {
 	collections, err := library.Collections(w.Home)
 	if len(collections) > 0 {
-		err = Library{Workspace: w}.collector().Mend(ctx)
+		err = Library{Workspace: w}.mend(ctx)
 	}
 	return errors.Join(err, recall.Refresh(ctx, w.Home), recall.IndexTeam(ctx, w.Place))
 }

@@ -51,8 +51,7 @@ func (l Limit) Setting() (name, value string) {
 // Apply writes the limit to the user's global Git configuration.
 func (l Limit) Apply(ctx context.Context) error {
 	name, value := l.Setting()
-	_, err := git.Guest("").Output(ctx, "config", "--global", "--replace-all", "docmancer."+l.Folder+"."+name, value)
-	return err
+	return git.SetGlobal(ctx, "docmancer."+l.Folder+"."+name, value)
 }
 
 // A Suggestion is a question that memory can answer.

@@ -17,7 +17,8 @@ type History struct {
 	Reach
 	Note      string // any name of a note, or the id of one that is gone
 	Operation string
-	Limit     int // 0 for all
+	Limit     int       // 0 for all
+	Since     time.Time // zero for ever
 }
 
 // Timeline returns the changes to notes in reach, newest first.
@@ -26,7 +27,7 @@ func (w *Workspace) Timeline(ctx context.Context, want History) (events []journa
 		return nil, Usagef("the limit cannot be negative")
 	}
 	err = w.read(ctx, want.Reach, func(reader *recall.Reader, reach recall.Reach) error {
-		filter := journal.Filter{Operation: want.Operation, Limit: want.Limit, Reaches: func(path string) bool {
+		filter := journal.Filter{Operation: want.Operation, Limit: want.Limit, Since: want.Since, Reaches: func(path string) bool {
 			name := tree.ProjectOf(path)
 			return name == "" || reach.All || name == reach.Project.Name
 		}}

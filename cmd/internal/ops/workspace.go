@@ -29,6 +29,7 @@ type Workspace struct {
 	// its new global notes, become proposals on these Grounds.
 	Agent   string
 	Grounds journal.Grounds
+	Propose bool // every change becomes a proposal
 }
 
 // Open returns the workspace of a folder, or for "" of the working folder. A
@@ -60,7 +61,11 @@ func Open(ctx context.Context, folder string) (*Workspace, error) {
 }
 
 func (w *Workspace) store() journal.Store {
-	return journal.Store{Home: w.Home, User: w.User, DryRun: w.DryRun, Agent: w.Agent}
+	store := journal.Store{Home: w.Home, User: w.User, DryRun: w.DryRun, Agent: w.Agent}
+	if w.Propose {
+		store.Grounds = &w.Grounds
+	}
+	return store
 }
 
 func (w *Workspace) detach(dir string, args ...string) error {

@@ -32,7 +32,7 @@ type Parser struct {
 	Cache string // a folder for the compiled PDF engine
 
 	// Describe says what an image shows. Without it images are skipped.
-	Describe func(ctx context.Context, mediaType string, image []byte) (string, error)
+	Describe func(ctx context.Context, image []byte) (string, error)
 
 	pdf pdfEngine
 }
@@ -168,7 +168,7 @@ func readImage(in *input) error {
 	if in.Describe == nil {
 		return forNow{errors.New(`is an image, and no provider is set for vision; see "git docmancer providers"`)}
 	}
-	text, err := in.Describe(in.ctx, mime.TypeByExtension(path.Ext(in.name)), in.data)
+	text, err := in.Describe(in.ctx, in.data)
 	if err != nil {
 		return forNow{fmt.Errorf("could not be described: %w", err)}
 	}
