@@ -70,10 +70,18 @@ type change struct {
 	Reason      string `json:"reason"`
 }
 
-func changeSchema(actions ...string) provider.Schema {
+// changeSchema is that of a change. If notes were shown, a server that obeys it cannot name another.
+func changeSchema(shown Sources, actions ...string) provider.Schema {
+	var paths []string
+	for _, s := range shown {
+		paths = append(paths, s.Path)
+	}
+	if paths != nil {
+		paths = slices.Compact(slices.Sorted(slices.Values(append(paths, ""))))
+	}
 	return provider.Object(
 		provider.Text("action", "What to do", actions...),
-		provider.Text("note", "The path of the note, as its source gives it. Empty for create"),
+		provider.Text("note", "The path of the note, as its source gives it. Empty for create", paths...),
 		provider.Text("text", "For create and update: all of the note's text in Markdown, with a # title. Otherwise empty"),
 		provider.Text("destination", "For move and duplicate: the new path, such as decisions/hosting.md. Otherwise empty"),
 		provider.Text("scope", "For create: global only if it holds in every project", "project", "global"),
@@ -161,7 +169,7 @@ func (a Assistant) Act(ctx context.Context, o Order, scope, question, reply stri
 		task += "\nYou asked: " + oneLine(question) + "\nThey replied: " + reply
 	}
 	var c change
-	switch _, err := a.Model.Decode(ctx, ask(system, task, changeSchema(actions...)), &c); {
+	switch _, err := a.Model.Decode(ctx, ask(system, task, changeSchema(shown, actions...)), &c); {
 	case err != nil:
 		return action, err
 	case !slices.Contains(actions, c.Action):

@@ -51,7 +51,7 @@ func (l *loop) tools() []tool {
 		{define("ask_user", "Ask the person a question. It ends your turn.", provider.Text("question", "One question"), provider.List("choices", provider.Schema{"type": "string"})), false, l.askUser},
 		{provider.Tool{
 			Name: proposeTool, Description: "Propose one change to a note, which the person approves or not. Read a note before you update it.",
-			Parameters: changeSchema(create, update, move, duplicate, forget, restore),
+			Parameters: changeSchema(nil, create, update, move, duplicate, forget, restore),
 		}, false, l.proposeChange},
 	}
 }

@@ -113,7 +113,7 @@ func (c counter) field(name string) *field {
 }
 
 // A document and a field are what zap builds a segment from. bleve's own keep every
-// token with its place, which costs a third of the time of indexing.
+// token with its place, which no search here needs.
 type (
 	document []*field
 	field    struct {

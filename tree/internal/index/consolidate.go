@@ -19,7 +19,7 @@ const (
 )
 
 // Consolidate joins the small segments of a shard, if there are many. Every search
-// pays for each segment, and joining costs about a third of building. Only a writer may call it.
+// pays for each segment, and joining is cheaper than building. Only a writer may call it.
 func (x *Index) Consolidate(shard string) error {
 	if err := x.compact(shard); err != nil {
 		return err
