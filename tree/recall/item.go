@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"git-docmancer/git"
@@ -136,7 +137,8 @@ func (item Item) Labels() []string {
 }
 
 func (item Item) doc(heading string) index.Doc {
-	data, _ := json.Marshal(item) // strings and times always encode
+	data, _ := json.Marshal(item)                    // strings and times always encode
+	heading = strings.ReplaceAll(heading, "\n", " ") // so that all of it counts twice
 	return index.Doc{Heading: heading, Text: item.Text, Data: data, Time: item.RecordedAt, IsPrompt: item.Passage != nil && item.Role == evidence.User}
 }
 
