@@ -25,6 +25,11 @@ put "$project/AGENTS.md" <<EOF
 
 - Use pnpm, never npm: npm rewrites the lockfile.
 - Store money as integer cents.
+- The API listens on port 8080.
+EOF
+put "$project/CLAUDE.md" <<EOF
+- The API listens on port 3000.
+- Run the tests before every commit.
 EOF
 put "$project/.cursor/rules/sql.mdc" <<EOF
 ---

@@ -10,6 +10,7 @@ import (
 
 	"git-docmancer/git"
 	"git-docmancer/tree"
+	"git-docmancer/tree/redact"
 )
 
 // An Event is an entry of the journal: a commit on main, with the notes it changed.
@@ -20,9 +21,12 @@ type Event struct {
 	Subject   string    `json:"subject"`
 	Author    string    `json:"author"`
 	Agent     string    `json:"agent,omitempty"`
+	Merge     bool      `json:"merge,omitempty"`
 
 	NoteRef              // of the only change, if there is just one
 	Changes []NoteChange `json:"changes"`
+	More    int          `json:"more_files,omitempty"` // that Filter.Most left out
+	Diff    string       `json:"diff,omitempty"`       // where one revision was asked for
 }
 
 // A NoteRef says which note changed, and where it was before and after.
@@ -45,6 +49,9 @@ type Filter struct {
 	Note         string                 // the start of a note's id
 	Operation    string                 // of the event, or of one of its changes
 	Limit        int
+	Most         int             // files of one event that are read; 0 for all
+	Revision     git.ID          // only its event, with the diff
+	Path         string          // of Note now, if that is known
 	Since, Until time.Time       // zero for no bound
 	Hides        tree.Exclusions // what is forgotten, where that is not to be told
 }
@@ -54,7 +61,11 @@ func Timeline(ctx context.Context, home tree.Home, filter Filter) ([]Event, erro
 	objects := home.Repo().Objects(ctx)
 	defer objects.Close()
 	events := []Event{}
-	for entry, err := range History(ctx, home) {
+	entries := History(ctx, home)
+	if filter.Revision != "" {
+		entries = home.Journal(ctx, "", filter.Revision, 1)
+	}
+	for entry, err := range entries {
 		if err != nil {
 			return nil, err
 		}
@@ -66,9 +77,13 @@ func Timeline(ctx context.Context, home tree.Home, filter Filter) ([]Event, erro
 			return nil, err
 		}
 		if len(event.Changes) > 0 {
-			if events = append(events, event); len(events) == filter.Limit {
-				break
-			}
+			events = append(events, event)
+		}
+		if filter.Path != "" {
+			filter.Path = cmp.Or(event.Before, filter.Path)
+		}
+		if filter.Revision != "" || filter.Limit > 0 && len(events) == filter.Limit {
+			break
 		}
 	}
 	return events, nil
@@ -88,17 +103,29 @@ func History(ctx context.Context, home tree.Home) iter.Seq2[git.LogEntry, error]
 func (f Filter) event(objects *git.Objects, entry git.LogEntry) (Event, error) {
 	event := Event{
 		Time: entry.Time, Operation: cmp.Or(entry.Trailer(ActionTrailer), "commit"), Revision: entry.ID, Subject: entry.Subject,
-		Author: entry.Author, Agent: entry.Trailer(AgentTrailer),
+		Author: entry.Author, Agent: entry.Trailer(AgentTrailer), Merge: entry.Merged != "",
 	}
-	changes, err := NoteChanges(objects, slices.DeleteFunc(entry.Changes, func(change git.Change) bool {
-		return !tree.IsNotePath(change.Path) || !f.Reaches(change.Path)
-	}))
+	const many = 1000 // files; of so many, only those that can be the note's are read
+	isLarge := f.Path != "" && len(entry.Changes) > many
+	files := slices.DeleteFunc(entry.Changes, func(change git.Change) bool {
+		return !tree.IsNotePath(change.Path) || !f.Reaches(change.Path) || isLarge && change.Path != f.Path && change.New != ""
+	})
+	if f.Most > 0 && f.Note == "" && len(files) > f.Most {
+		files, event.More = files[:f.Most], len(files)-f.Most
+	}
+	changes, err := NoteChanges(objects, files)
 	event.Changes = slices.DeleteFunc(changes, func(change NoteChange) bool {
 		isRepeat := event.Operation == tree.SyncAction && change.After == "" // the other machine's own entry tells of it
 		return isRepeat || !strings.HasPrefix(change.ID, f.Note) || f.Hides.Note(change.ID) || f.Operation != "" && f.Operation != event.Operation && f.Operation != change.Operation
 	})
 	if len(event.Changes) == 1 {
 		event.NoteRef = event.Changes[0].NoteRef
+	}
+	if f.Revision != "" && err == nil {
+		event.Diff, err = diffOf(objects, slices.DeleteFunc(files, func(file git.Change) bool {
+			return !slices.ContainsFunc(event.Changes, func(c NoteChange) bool { return c.Before == file.Path || c.After == file.Path })
+		}))
+		event.Diff, _ = redact.Text(event.Diff) // plain Git lets anything into the store
 	}
 	return event, err
 }

@@ -17,7 +17,7 @@ import (
 )
 
 // schema is the version of what this package keeps in its indexes.
-const schema = 2<<8 | redact.Version
+const schema = 3<<8 | redact.Version
 
 func notesDir(home tree.Home) string { return home.Cache("index", "notes") }
 
@@ -68,6 +68,8 @@ const (
 	byTitle = "title:"
 	byKey   = "key:"
 	byClaim = "claim:" // the id in its file, which another file may hold too
+
+	inDispute = "disputed" // the name of all whose file says so
 )
 
 // IndexNotes brings the index of notes up to main.
@@ -286,6 +288,9 @@ func (n pendingNote) group(claim string) index.Group {
 	names := []string{byID + n.ID, byClaim + claim, byTitle + strings.ToLower(n.Title)}
 	if n.Key != "" {
 		names = append(names, byKey+strings.ToLower(n.Key))
+	}
+	if len(n.Conflicts) > 0 {
+		names = append(names, inDispute)
 	}
 	for _, alias := range n.aliases {
 		names = append(names, byAlias+strings.ToLower(alias))

@@ -104,6 +104,7 @@ func (a *app) rootCommand() *cobra.Command {
 			a.harvestCommand(),
 			a.statusCommand(),
 			a.doctorCommand(),
+			a.webCommand(),
 		}},
 		{"Recall", []*cobra.Command{a.askCommand(), a.listCommand(), a.readCommand(), a.commonCommand(), a.timelineCommand(), a.deliveryCommand()}},
 		{"Curate", []*cobra.Command{
@@ -118,6 +119,7 @@ func (a *app) rootCommand() *cobra.Command {
 			a.mcpCommand(),
 			a.hookCommand(),
 			a.providersCommand(),
+			a.authCommand(),
 		}},
 		{"More", []*cobra.Command{a.docsCommand(), a.chatCommand(), a.librarianCommand(), a.contextCommand(), a.briefCommand(), a.modelsCommand(), a.evalCommand()}},
 	} {

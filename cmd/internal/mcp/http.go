@@ -20,7 +20,8 @@ const DefaultAddress = "127.0.0.1:8931"
 // TokenVariable is the environment variable that holds the bearer token. A flag would show in the list of processes.
 const TokenVariable = "DOCMANCER_MCP_TOKEN"
 
-const minToken = 16 // characters
+// MinToken is how many characters a token must have.
+const MinToken = 16
 
 // Serve serves Streamable HTTP until ctx ends, and tells ready its URL. With a
 // token every request must bear it. Without one, only loopback is served.
@@ -31,22 +32,25 @@ func (s *Server) Serve(ctx context.Context, address, token string, ready func(ur
 		return tree.Hint(err, "give --http an address such as "+DefaultAddress)
 	case token == "" && !resolved.IP.IsLoopback():
 		return tree.Hint(fmt.Errorf("%s is not a loopback address, so it needs a bearer token", address), "set "+TokenVariable+" to a long random text")
-	case token != "" && len(token) < minToken:
-		return fmt.Errorf("%s must have at least %d characters", TokenVariable, minToken)
+	case token != "" && len(token) < MinToken:
+		return fmt.Errorf("%s must have at least %d characters", TokenVariable, MinToken)
 	}
 	listener, err := net.ListenTCP("tcp", resolved)
 	if err != nil {
 		return err
 	}
-	// The SDK refuses a foreign Host on loopback, and bodies over 4 MiB.
-	handler := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return s.sdk }, &sdk.StreamableHTTPOptions{Stateless: true})
-	server := &http.Server{Handler: http.NewCrossOriginProtection().Handler(guarded(token, handler)), ReadHeaderTimeout: 10 * time.Second}
+	server := &http.Server{Handler: http.NewCrossOriginProtection().Handler(guarded(token, s.Handler())), ReadHeaderTimeout: 10 * time.Second}
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
 	ready("http://" + listener.Addr().String() + "/mcp")
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}
 	return nil
+}
+
+// Handler answers Streamable HTTP, for anyone. The SDK refuses a foreign Host on loopback, and bodies over 4 MiB.
+func (s *Server) Handler() http.Handler {
+	return sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return s.sdk }, &sdk.StreamableHTTPOptions{Stateless: true})
 }
 
 func guarded(token string, next http.Handler) http.Handler {

@@ -26,6 +26,7 @@ type Options struct {
 	Version  string
 	Agent    string // "" if it is not known
 	Project  string // the folder of the only project that is served; "" for any
+	Folder   string // of the project of a call that names none; "" for the working folder
 	ReadOnly bool
 	AllTools bool // also those that few need: every listed tool costs the agent context
 }
@@ -82,7 +83,7 @@ func (s *Server) open(ctx context.Context, folder string) (*ops.Workspace, error
 	if s.pinned != nil {
 		folder = cmp.Or(folder, s.pinned.Folder)
 	}
-	w, err := ops.Open(ctx, folder)
+	w, err := ops.Open(ctx, cmp.Or(folder, s.Folder))
 	switch {
 	case err != nil:
 		return nil, err

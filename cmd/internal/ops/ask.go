@@ -186,3 +186,15 @@ func (w *Workspace) ReadFolder(ctx context.Context, reach Reach, name, revision 
 	})
 	return items, err
 }
+
+// Browse returns one level of the tree of notes. The team's folder is named by its path in the project.
+func (w *Workspace) Browse(ctx context.Context, dir string, limit int) (folder recall.Folder, err error) {
+	if limit < 1 {
+		return folder, Usagef("the limit must be at least 1")
+	}
+	err = w.read(ctx, Reach{}, func(reader *recall.Reader, reach recall.Reach) error {
+		folder, err = reader.Browse(reach, dir, limit)
+		return err
+	})
+	return folder, err
+}

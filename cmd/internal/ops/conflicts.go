@@ -32,13 +32,16 @@ type Side struct {
 
 // Conflicts returns those in reach, the older side first.
 func (w *Workspace) Conflicts(ctx context.Context, want Reach) ([]Conflict, error) {
-	notes, err := w.List(ctx, Listing{Reach: want})
+	var notes []recall.Item
+	err := w.read(ctx, want, func(reader *recall.Reader, reach recall.Reach) (err error) {
+		notes, err = reader.Disputed(reach)
+		reader.MarkStale(reach, notes...)
+		return err
+	})
 	byID := map[string]recall.Item{}
 	conflicts := []Conflict{}
 	for _, note := range notes {
-		if note.Scope != tree.TeamScope {
-			byID[note.ID] = note
-		}
+		byID[note.ID] = note
 	}
 	for _, a := range notes {
 		for _, id := range a.Conflicts {

@@ -85,7 +85,9 @@ func (l Library) absolute(source string) string {
 
 // Add indexes a file, a folder or a site, for every project or with the project scope for this one.
 func (l Library) Add(ctx context.Context, c library.Collection, scope string) (collect.Report, error) {
-	if scope != "" && scope != string(tree.GlobalScope) {
+	if scope == string(tree.TeamScope) {
+		return collect.Report{}, Usagef("a collection is global or a project's; the team's own files are already in its repository")
+	} else if scope != "" && scope != string(tree.GlobalScope) {
 		err := l.read(ctx, Reach{Scope: scope}, func(reader *recall.Reader, reach recall.Reach) error {
 			p, err := l.projectFor(ctx, reader, reach)
 			c.Project = p.ID

@@ -122,3 +122,36 @@ func (w *Workspace) Capsule(ctx context.Context, name string, narrowing sessions
 
 // Soon is how near an expiry is worth a warning.
 const Soon = 7 * 24 * time.Hour
+
+// An Activity is how long an agent's sessions went on in one day.
+type Activity struct {
+	Date    string `json:"date"`
+	Agent   string `json:"agent"`
+	Minutes int    `json:"minutes"` // in quarters of an hour in which anything was said
+}
+
+// Activity returns that of each day that had any, in order.
+func (w *Workspace) Activity(ctx context.Context) ([]Activity, error) {
+	const minutes = 15
+	quarters := map[Activity]map[int64]bool{}
+	err := w.read(ctx, Reach{}, func(reader *recall.Reader, reach recall.Reach) error {
+		digests, err := reader.Digests(w.widened(reach))
+		for _, digest := range digests {
+			for _, quarter := range digest.Active {
+				day := Activity{Date: time.Unix(quarter*minutes*60, 0).Format(time.DateOnly), Agent: digest.Agent}
+				if quarters[day] == nil {
+					quarters[day] = map[int64]bool{}
+				}
+				quarters[day][quarter] = true
+			}
+		}
+		return err
+	})
+	days := []Activity{}
+	for day, active := range quarters {
+		day.Minutes = minutes * len(active)
+		days = append(days, day)
+	}
+	slices.SortFunc(days, func(a, b Activity) int { return cmp.Or(cmp.Compare(a.Date, b.Date), cmp.Compare(a.Agent, b.Agent)) })
+	return days, err
+}

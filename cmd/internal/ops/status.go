@@ -1,14 +1,21 @@
 package ops
 
 import (
+	"cmp"
 	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
 
 	"git-docmancer/git"
 	"git-docmancer/harvest"
 	"git-docmancer/hooks/connect"
 	"git-docmancer/journal/exchange"
 	"git-docmancer/tree"
+	"git-docmancer/tree/project"
 	"git-docmancer/tree/recall"
+	"git-docmancer/tree/team"
 )
 
 // The states of the index.
@@ -66,4 +73,55 @@ func (w *Workspace) Status(ctx context.Context) (Status, error) {
 		return nil
 	})
 	return status, err
+}
+
+// A Checkout is where a project is on this machine.
+type Checkout struct {
+	Project string `json:"project"`
+	Folder  string `json:"folder"`
+}
+
+// Checkouts returns one for each project of the store that has been here, in order of name. One that still exists goes first.
+func (w *Workspace) Checkouts(ctx context.Context) ([]Checkout, error) {
+	registry, err := project.Load(w.Home)
+	if err != nil {
+		return nil, err
+	}
+	checkouts := []Checkout{}
+	err = w.read(ctx, Reach{}, func(reader *recall.Reader, _ recall.Reach) error {
+		for _, p := range reader.Projects() {
+			folder := ""
+			for _, c := range registry.Checkouts {
+				if p.Is(c.Project.ID) && ifFolder(folder) == "" {
+					folder = c.Path
+				}
+			}
+			if folder != "" {
+				checkouts = append(checkouts, Checkout{p.Name, folder})
+			}
+		}
+		return nil
+	})
+	slices.SortFunc(checkouts, func(a, b Checkout) int { return cmp.Compare(a.Project, b.Project) })
+	return checkouts, err
+}
+
+// Stamp changes when what the workspace sees does, whoever changed it. It starts no process.
+func (w *Workspace) Stamp(ctx context.Context) string {
+	var stamps []byte
+	for _, pattern := range []string{"tree/.git/packed-refs", "tree/.git/refs/heads", "tree/.git/refs/heads/proposal", "cache/index/*", "cache/library", "state/receipts/*"} {
+		names, _ := fs.Glob(os.DirFS(string(w.Home)), pattern) // the patterns are sound
+		for _, name := range names {
+			if info, err := os.Stat(filepath.Join(string(w.Home), name)); err == nil {
+				stamps = append(stamps, tree.Stamp(info)...)
+			}
+		}
+	}
+	if checkout, err := team.Open(ctx, w.Home, w.Location); err == nil {
+		defer checkout.Close()
+		for _, file := range checkout.Files {
+			stamps = append(stamps, file.Path+file.Stamp...)
+		}
+	}
+	return tree.ContentHash(stamps)
 }

@@ -1,7 +1,9 @@
 package ops
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -19,6 +21,8 @@ type History struct {
 	Operation string
 	Limit     int       // 0 for all
 	Since     time.Time // zero for ever
+	Most      int       // files of one entry; 0 for all
+	Revision  string    // only this entry, with its diff
 }
 
 // Timeline returns the changes to notes in reach, newest first.
@@ -27,26 +31,33 @@ func (w *Workspace) Timeline(ctx context.Context, want History) (events []journa
 		return nil, Usagef("the limit cannot be negative")
 	}
 	err = w.read(ctx, want.Reach, func(reader *recall.Reader, reach recall.Reach) error {
-		filter := journal.Filter{Operation: want.Operation, Limit: want.Limit, Since: want.Since, Reaches: func(path string) bool {
+		filter := journal.Filter{Operation: want.Operation, Limit: want.Limit, Since: want.Since, Most: want.Most, Reaches: func(path string) bool {
 			name := tree.ProjectOf(path)
 			return name == "" || reach.All || name == reach.Project.Name
 		}}
 		if want.Note != "" {
 			filter.Note = strings.ToLower(strings.TrimPrefix(want.Note, tree.AddressPrefix))
 			if item, err := reader.Find(reach, want.Note); err == nil {
-				filter.Note = item.ID
+				filter.Note, filter.Path = item.ID, item.Path
 			} else if strings.Trim(filter.Note, "0123456789abcdef") != "" {
 				return err
 			}
 		}
 		hidden, err := w.Home.Exclusions(ctx)
+		if want.Revision != "" && err == nil {
+			if filter.Revision, err = w.Home.Repo().Resolve(ctx, want.Revision); filter.Revision == "" {
+				return cmp.Or(err, fmt.Errorf("the journal has no entry %s", want.Revision))
+			}
+		}
 		if filter.Hides = hidden; w.Agent == "" { // the user may see what they can restore
 			filter.Hides = hidden.Lasting()
 		}
 		if err == nil {
 			events, err = journal.Timeline(ctx, w.Home, filter)
 		}
-		events = append(events, python.Events(w.Home, w.Top(), filter)...)
+		if want.Revision == "" {
+			events = append(events, python.Events(w.Home, w.Top(), filter)...)
+		}
 		return err
 	})
 	slices.SortStableFunc(events, func(a, b journal.Event) int {

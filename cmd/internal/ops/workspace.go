@@ -123,3 +123,5 @@ type UsageError struct{ error }
 
 // Usagef returns a UsageError.
 func Usagef(format string, args ...any) error { return UsageError{fmt.Errorf(format, args...)} }
+
+func (e UsageError) Unwrap() error { return e.error }

@@ -1,0 +1,71 @@
+import { store } from "../ui/store";
+import type { Calls } from "./schema";
+
+export type Name = keyof Calls;
+export type Args<N extends Name> = Calls[N][0];
+export type Result<N extends Name> = Calls[N][1];
+
+/** What the server refused, or with status 0, that it did not answer. */
+export class Failure extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+    readonly hint?: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Whether the server lets us in, and if not, what it wants. */
+export const access = store<"open" | "link" | "pin">("open");
+
+/** The folder of the project that this tab shows; "" for the server's own. */
+export const project = store(sessionStorage.getItem("project") ?? "", (folder) => sessionStorage.setItem("project", folder));
+
+export const token = () => localStorage.getItem("token") ?? "";
+
+export function admit(given: string) {
+  localStorage.setItem("token", given);
+  access.set("open");
+}
+
+function takeLink() {
+  const given = new URLSearchParams(location.hash.slice(1)).get("token");
+  if (given) {
+    history.replaceState(null, "", location.pathname + location.search);
+    project.set("");
+    admit(given);
+  }
+}
+takeLink();
+addEventListener("hashchange", takeLink);
+addEventListener("storage", (event) => event.key === "token" && access.set("open")); // another tab has the new run's link
+
+export async function post<T>(
+  name: string,
+  body: BodyInit,
+  options: { query?: Record<string, string>; signal?: AbortSignal } = {},
+): Promise<T> {
+  let response: Response;
+  let text: string;
+  try {
+    const query = new URLSearchParams({ project: project.get(), ...options.query });
+    response = await fetch(`/api/${name}?${query}`, {
+      method: "POST",
+      body,
+      signal: options.signal,
+      headers: { Authorization: `Bearer ${token()}` },
+    });
+    text = await response.text();
+  } catch {
+    throw new Failure(0, "the server does not answer", 'check that "git docmancer web" is still running');
+  }
+  if (response.ok) return JSON.parse(text);
+  const challenge = response.headers.get("WWW-Authenticate");
+  if (challenge) access.set(challenge.includes("pin") ? "pin" : "link");
+  const { error, hint } = text.startsWith("{") ? JSON.parse(text) : { error: text, hint: "reload the page" };
+  throw new Failure(response.status, error, hint);
+}
+
+export const call = <N extends Name>(name: N, args: Args<N>, signal?: AbortSignal) =>
+  post<Result<N>>(name, JSON.stringify(args), { signal });

@@ -1,0 +1,79 @@
+import { ArrowUp, Square } from "lucide-preact";
+import { useMemo, useRef, useState } from "preact/hooks";
+import { Link, useLocation } from "wouter-preact";
+import { useCall, useChange } from "../../api/hooks";
+import { Button, bound, Problem, submitting, Tick } from "../../ui/parts";
+import { useDraft } from "../../ui/store";
+
+export const newRequest = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+/** Where a turn is typed: the first of a conversation, unless that has an id. */
+export function Composer({ id, isBusy, draft }: { id?: string; isBusy?: boolean; draft?: ReturnType<typeof useDraft<string>> }) {
+  const [, navigate] = useLocation();
+  const own = useDraft<string>("chat");
+  const [text = "", setText] = draft ?? own;
+  const [temporary, setTemporary] = useState(false);
+  const settings = useCall("settings/read", {}).data;
+  const input = useRef<HTMLTextAreaElement>(null);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: sending the same text again after a failure must not start a second turn
+  const request = useMemo(newRequest, [text]);
+  const stop = useChange("chat/stop");
+  const say = useChange("chat/say", (conversation) => {
+    setText(undefined);
+    navigate(`/chat/${conversation.id}`, { replace: !!id });
+  });
+  const canSend = !!text.trim() && !isBusy && !say.isPending;
+  const send = () => canSend && say.mutate({ id, text, temporary, request });
+  const model = settings?.providers.find((preset) => preset.roles.includes("chat"));
+  const skills = /^\/\S*$/.test(text) ? (settings?.skills.filter((skill) => skill.name.startsWith(text.slice(1))) ?? []) : [];
+  function call(name: string) {
+    setText(`/${name} `);
+    input.current?.focus();
+  }
+  function onKeyDown(event: KeyboardEvent) {
+    const [first] = skills;
+    if (event.isComposing || event.shiftKey || !(event.key === "Enter" || (event.key === "Tab" && first))) return;
+    event.preventDefault();
+    if (first) call(first.name);
+    else send();
+  }
+  return (
+    <form class="stack" onSubmit={submitting(send)}>
+      <div class="composer">
+        <textarea
+          ref={input}
+          aria-label="Message"
+          placeholder={id ? "Follow up…" : 'Ask a question, or say "remember that…"'}
+          {...bound(text, setText)}
+          onKeyDown={onKeyDown}
+        />
+        {skills.slice(0, 6).map((skill) => (
+          <button key={skill.name} type="button" class="row" onClick={() => call(skill.name)}>
+            <code>/{skill.name}</code> <span class="grow muted">{skill.description}</span>
+          </button>
+        ))}
+        <footer>
+          <span class="grow muted small">
+            {settings &&
+              (model ? (
+                `${model.model || model.name} · type / for a skill`
+              ) : (
+                <Link href="/settings/providers">Add a provider for answers in prose</Link>
+              ))}
+          </span>
+          {!id && (
+            <Tick checked={temporary} set={setTemporary}>
+              Temporary
+            </Tick>
+          )}
+          {isBusy && id ? (
+            <Button icon={Square} label="Stop" onClick={() => stop.mutate({ id })} />
+          ) : (
+            <Button type="submit" kind="primary" icon={ArrowUp} label="Send" disabled={!canSend} />
+          )}
+        </footer>
+      </div>
+      <Problem error={say.error ?? stop.error} />
+    </form>
+  );
+}

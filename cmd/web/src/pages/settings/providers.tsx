@@ -1,0 +1,134 @@
+import { Pencil, Plus, Trash2 } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { useChange } from "../../api/hooks";
+import type { ProviderPreset, WebPreset, WebSettings } from "../../api/schema";
+import { Dialog } from "../../ui/dialog";
+import { joined } from "../../ui/format";
+import { Menu } from "../../ui/menu";
+import { Button, bound, Field, Problem, Section, Tag, Tick } from "../../ui/parts";
+
+export function Providers({ providers, services }: WebSettings) {
+  const [editing, edit] = useState<Partial<ProviderPreset>>();
+  const add = (
+    <Button icon={Plus} onClick={() => edit({})}>
+      Add
+    </Button>
+  );
+  return (
+    <Section title="Providers" actions={add}>
+      <p class="muted">None is needed. With one, your questions and what memory holds on them are sent there, with secrets redacted.</p>
+      <div class="card rows">
+        {providers.length === 0 && <p class="hint">Add a hosted service, or a model on this machine.</p>}
+        {providers.map((preset) => (
+          <Preset key={preset.name} of={preset} edit={() => edit(preset)} />
+        ))}
+      </div>
+      {editing && <Form initial={editing} services={services} close={() => edit(undefined)} />}
+    </Section>
+  );
+}
+
+function Preset({ of, edit }: { of: ProviderPreset; edit: () => void }) {
+  const { name } = of;
+  const [removing, setRemoving] = useState(false);
+  const test = useChange("providers/test");
+  const remove = useChange("providers/remove");
+  return (
+    <div>
+      <div class="row tall">
+        <span class="grow">
+          <span class="tags">
+            <strong>{name}</strong>
+            {of.roles.map((role) => (
+              <Tag key={role} tone="accent">
+                {role}
+              </Tag>
+            ))}
+          </span>
+          <span class="line muted small">{joined(of.model, of.base_url, of.key_in ? `key in ${of.key_in}` : "no key")}</span>
+        </span>
+        {test.data && <Tag tone="good">{`answered in ${test.data.milliseconds} ms`}</Tag>}
+        <Button disabled={test.isPending} onClick={() => test.mutate({ name })}>
+          Test
+        </Button>
+        <Menu
+          label={`Actions for ${name}`}
+          choices={[
+            { name: "Edit…", icon: Pencil, act: edit },
+            { name: "Remove…", icon: Trash2, act: () => setRemoving(true) },
+          ]}
+        />
+      </div>
+      <Problem error={test.error} />
+      {removing && (
+        <Dialog
+          title={`Remove ${name}`}
+          verb="Remove"
+          isRisky
+          outcome={remove}
+          act={() => remove.mutate({ name })}
+          close={() => setRemoving(false)}
+        >
+          <p>The preset and its key are deleted.</p>
+        </Dialog>
+      )}
+    </div>
+  );
+}
+
+const roles = { chat: "Chat and answers", vision: "Images in the library", check: "Checking answers, on this machine only" };
+
+function Form({ initial, services, close }: { initial: Partial<ProviderPreset>; services: string[]; close: () => void }) {
+  const { name = "", service = services[0] ?? "", base_url = "", model = "", window = 0, max_tokens = 0, roles: had = [] } = initial;
+  const [preset, setPreset] = useState<WebPreset>({ name, service, base_url, model, window, max_tokens, roles: had, key: "" });
+  const save = useChange("providers/set", close);
+  const text = (key: "name" | "service" | "base_url" | "model" | "key") =>
+    bound(preset[key], (value) => setPreset({ ...preset, [key]: value }));
+  const tokens = (key: "window" | "max_tokens") =>
+    bound(String(preset[key] || ""), (value) => setPreset({ ...preset, [key]: Number(value) }));
+  return (
+    <Dialog
+      title={name ? `Edit ${name}` : "Add a provider"}
+      verb="Save"
+      close={close}
+      outcome={save}
+      act={() => save.mutate({ ...preset, name: preset.name || preset.service })}
+    >
+      <div class="columns">
+        <Field label="Service">
+          {(props) => (
+            <select {...props} {...text("service")} disabled={!!name}>
+              {services.map((service) => (
+                <option key={service}>{service}</option>
+              ))}
+            </select>
+          )}
+        </Field>
+        <Field label="Name">{(props) => <input {...props} {...text("name")} placeholder={preset.service} disabled={!!name} />}</Field>
+        <Field label="Model">{(props) => <input {...props} {...text("model")} placeholder="As the service names it" />}</Field>
+        <Field label="Base URL">{(props) => <input {...props} {...text("base_url")} placeholder="The service's own" />}</Field>
+        <Field label="Window in tokens">
+          {(props) => <input {...props} {...tokens("window")} type="number" min={0} placeholder="Default" />}
+        </Field>
+        <Field label="Tokens in a reply">
+          {(props) => <input {...props} {...tokens("max_tokens")} type="number" min={0} placeholder="Default" />}
+        </Field>
+      </div>
+      <Field label="Key" help="It goes to the system's keyring, or else to a file that only you can read.">
+        {(props) => <input {...props} {...text("key")} type="password" autocomplete="off" placeholder={initial.key_in && "Unchanged"} />}
+      </Field>
+      {Object.entries(roles).map(
+        ([role, label]) =>
+          !had.includes(role) && (
+            <Tick
+              key={role}
+              checked={preset.roles.includes(role)}
+              set={(is) => setPreset({ ...preset, roles: is ? [...preset.roles, role] : preset.roles.filter((other) => other !== role) })}
+            >
+              {label}
+            </Tick>
+          ),
+      )}
+    </Dialog>
+  );
+}

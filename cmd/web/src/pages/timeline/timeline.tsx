@@ -1,0 +1,177 @@
+import { GitCommitHorizontal, Send, Undo2 } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { Link } from "wouter-preact";
+import { call } from "../../api/client";
+import { useCall } from "../../api/hooks";
+import { UndoDialog } from "../../ui/dialog";
+import { Changes, Diff } from "../../ui/diff";
+import { age, agentName, count, joined } from "../../ui/format";
+import { Page, Split } from "../../ui/page";
+import { Age, Agent, Button, Empty, Facts, Loaded, Tag } from "../../ui/parts";
+import { laneOf, lanesOf, Rails } from "./graph";
+
+export function Timeline({ parts: [first = "", second = ""] }: { parts: string[] }) {
+  const isDeliveries = first === "deliveries";
+  const tabs = [
+    { href: "/timeline", name: "Journal", isCurrent: !isDeliveries },
+    { href: "/timeline/deliveries", name: "Deliveries", isCurrent: isDeliveries },
+  ];
+  return (
+    <Page title="Timeline" tabs={tabs}>
+      {isDeliveries ? <Deliveries chosen={second} /> : <Journal chosen={first} />}
+    </Page>
+  );
+}
+
+const Older = ({ when, show }: { when: boolean; show: () => void }) =>
+  when && (
+    <button type="button" class="row muted" onClick={show}>
+      Show older…
+    </button>
+  );
+
+function Journal({ chosen }: { chosen: string }) {
+  const [limit, setLimit] = useState(60);
+  const query = useCall("timeline/list", { limit }, { keep: true });
+  const current = chosen || query.data?.[0]?.revision_id;
+  const list = (
+    <Loaded query={query}>
+      {(events) => {
+        const lanes = lanesOf(events);
+        return (
+          <>
+            <p class="legend">
+              {["main", ...lanes.map((lane) => lane.name)].map((name) => (
+                <Agent key={name} id={name} />
+              ))}
+            </p>
+            {events.length === 0 && <p class="hint">The journal starts with your first harvest or note.</p>}
+            {events.map((event, row) => (
+              <Link
+                key={event.revision_id}
+                href={`/timeline/${event.revision_id}`}
+                class="row event"
+                aria-current={event.revision_id === current || undefined}
+              >
+                <Rails lanes={lanes} row={row} rows={events.length} merges={laneOf(event)} />
+                <span class="grow">
+                  <span class="line">{event.subject}</span>
+                  <span class="line muted small">
+                    {joined(
+                      event.agent ? agentName(event.agent) : event.author,
+                      count(event.changes.length + (event.more_files ?? 0), "note"),
+                      age(event.timestamp),
+                    )}
+                  </span>
+                </span>
+              </Link>
+            ))}
+            <Older when={events.length === limit} show={() => setLimit(3 * limit)} />
+          </>
+        );
+      }}
+    </Loaded>
+  );
+  return (
+    <Split label="Journal" kind="roomy" list={list} back={chosen && "/timeline"} resetOn={current}>
+      {current ? <Entry revision={current} /> : query.data && <Empty icon={GitCommitHorizontal} title="Every change is a commit" />}
+    </Split>
+  );
+}
+
+function Entry({ revision: revision_id }: { revision: string }) {
+  const query = useCall("timeline/list", { revision_id, limit: 1 });
+  const [undoing, setUndoing] = useState(false);
+  return (
+    <article class="column">
+      <Loaded query={query}>
+        {([event]) =>
+          event ? (
+            <>
+              <header class="heading">
+                <h2>{event.subject}</h2>
+                <Button icon={Undo2} onClick={() => setUndoing(true)}>
+                  Undo…
+                </Button>
+              </header>
+              <p class="tags">
+                <Tag>{event.operation}</Tag>
+                {event.agent ? <Agent id={event.agent} /> : event.author}
+                <code class="muted">{event.revision_id.slice(0, 7)}</code>
+                <Age time={event.timestamp} />
+              </p>
+              <Changes of={event.changes} more={event.more_files} linked />
+              {event.diff && <Diff text={event.diff} />}
+            </>
+          ) : (
+            <p class="muted">This commit changed no note that can be shown.</p>
+          )
+        }
+      </Loaded>
+      {undoing && (
+        <UndoDialog
+          title="Undo this entry"
+          verb="Undo"
+          id={[revision_id]}
+          undo={(dry_run) => call("timeline/undo", { revision_id, dry_run })}
+          close={() => setUndoing(false)}
+        >
+          <p class="muted">It is taken back by a new entry, which can be undone in turn.</p>
+        </UndoDialog>
+      )}
+    </article>
+  );
+}
+
+function Deliveries({ chosen }: { chosen: string }) {
+  const [limit, setLimit] = useState(100);
+  const query = useCall("deliveries/list", { limit }, { keep: true });
+  const id = chosen || (query.data?.[0]?.id ?? "");
+  const receipt = useCall("deliveries/read", { id }, { enabled: !!id });
+  const list = (
+    <Loaded query={query}>
+      {(receipts) => (
+        <>
+          {receipts.length === 0 && <p class="hint">None in the last 30 days. Connect an agent on Home.</p>}
+          {receipts.map((r) => (
+            <Link key={r.id} href={`/timeline/deliveries/${r.id}`} class="row" aria-current={r.id === id || undefined}>
+              <Agent id={r.agent} />
+              <span class="grow muted">{joined(r.event, count(r.items.length, "item"))}</span>
+              <Age time={r.time} />
+            </Link>
+          ))}
+          <Older when={receipts.length === limit} show={() => setLimit(3 * limit)} />
+        </>
+      )}
+    </Loaded>
+  );
+  return (
+    <Split label="Deliveries" kind="roomy" list={list} back={chosen && "/timeline/deliveries"} resetOn={id}>
+      {id ? (
+        <article class="column">
+          <Loaded query={receipt}>
+            {(r) => (
+              <>
+                <header class="heading">
+                  <h2>What {agentName(r.agent)} was told</h2>
+                </header>
+                <pre class="card padded">{r.text}</pre>
+                <Facts
+                  of={{
+                    When: new Date(r.time).toLocaleString(),
+                    Event: r.event,
+                    Size: count(r.tokens, "token"),
+                    Session: r.session,
+                    Commit: r.commit?.slice(0, 7),
+                  }}
+                />
+              </>
+            )}
+          </Loaded>
+        </article>
+      ) : (
+        query.data && <Empty icon={Send} title="Each delivery leaves a receipt" />
+      )}
+    </Split>
+  );
+}

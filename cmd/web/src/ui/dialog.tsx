@@ -1,0 +1,139 @@
+import { useMutation, useQuery } from "@tanstack/preact-query";
+import type { ComponentChildren } from "preact";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { call } from "../api/client";
+import { refresh } from "../api/hooks";
+import type { Calls, JournalUndone } from "../api/schema";
+import { Changes, Diff } from "./diff";
+import { Button, type Children, Loaded, Problem, submitting, Tag } from "./parts";
+import { toast } from "./toast";
+
+/** The browser's modal dialog, open while it is rendered. */
+export function Modal({ label, kind = "", close, children }: Children & { label: string; kind?: string; close: () => void }) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    const element = dialog.current;
+    element?.showModal();
+    return () => element?.close(); // which gives the focus back
+  }, []);
+  return (
+    <dialog ref={dialog} class={kind} aria-label={label} onClose={close} closedby={kind === "palette" ? "any" : undefined}>
+      {children}
+    </dialog>
+  );
+}
+
+type Outcome = { isPending: boolean; error: Error | null };
+type DialogProps = Children & {
+  title: string;
+  close: () => void;
+  verb?: string;
+  act?: (() => void) | false;
+  outcome?: Outcome;
+  isRisky?: boolean;
+};
+
+/** Asks once. What has been typed stays if the change fails. */
+export function Dialog({ title, close, verb, act, outcome, isRisky, children }: DialogProps) {
+  const id = useId();
+  return (
+    <Modal label={title} close={close}>
+      <h2>{title}</h2>
+      <form id={id} class="stack" onSubmit={submitting(() => act && !outcome?.isPending && act())}>
+        {children}
+        <Problem error={outcome?.error} />
+      </form>
+      <footer>
+        <Button onClick={close}>{verb ? "Cancel" : "Close"}</Button>
+        {verb && (
+          <Button type="submit" form={id} kind={isRisky ? "danger" : "primary"} disabled={!act || outcome?.isPending}>
+            {verb}
+          </Button>
+        )}
+      </footer>
+    </Modal>
+  );
+}
+
+type Asking = Children & { title: string; verb: string; close: () => void; done?: () => void; isRisky?: boolean };
+
+type Previewed<T> = Asking & {
+  id: unknown[];
+  preview: () => Promise<T>;
+  apply: (preview: T) => Promise<unknown>;
+  show: (preview: T) => ComponentChildren;
+};
+
+/** Shows what a change would do, and then makes it. */
+export function PreviewDialog<T>({ id, preview, apply, show, done, children, ...dialog }: Previewed<T>) {
+  const query = useQuery({ queryKey: ["preview", ...id], queryFn: preview, gcTime: 0, staleTime: "static" });
+  const change = useMutation({
+    mutationFn: apply,
+    onError: () => query.refetch(),
+    onSuccess() {
+      dialog.close();
+      done?.();
+      refresh();
+    },
+  });
+  const { data } = query;
+  return (
+    <Dialog {...dialog} outcome={change} act={data !== undefined && (() => change.mutate(data))}>
+      {children}
+      <Loaded query={query}>{show}</Loaded>
+    </Dialog>
+  );
+}
+
+type PlanName = "agents/plan" | "notes/promote" | "notes/forget";
+
+/** The server applies a plan only if it is still the one that was shown. */
+export function PlanDialog<N extends PlanName>({ name, args, ...rest }: Asking & { name: N; args: Calls[N][0] }) {
+  return (
+    <PreviewDialog
+      {...rest}
+      id={[name, args]}
+      preview={() => call<PlanName>(name, args)}
+      apply={(plan) => call<PlanName>(name, { ...args, seen: plan.digest })}
+      show={(plan) => (
+        <>
+          {plan.files.length === 0 && <p>There is nothing to change.</p>}
+          {plan.notes.map((note) => (
+            <p key={note} class="muted">
+              {note}
+            </p>
+          ))}
+          {plan.files.map((file) => (
+            <details key={file.path} class="file" open={plan.files.length === 1}>
+              <summary>
+                <Tag>{file.action}</Tag> <code>{file.path}</code>
+              </summary>
+              {file.diff && <Diff text={file.diff} bare />}
+            </details>
+          ))}
+        </>
+      )}
+    />
+  );
+}
+
+/** Takes something back, after saying which notes that changes. */
+export function UndoDialog({ undo, ...rest }: Asking & { id: unknown[]; undo: (dryRun: boolean) => Promise<JournalUndone> }) {
+  return (
+    <PreviewDialog
+      {...rest}
+      preview={() => undo(true)}
+      apply={() => undo(false).then((done) => done.subject && toast(done.subject))}
+      show={({ changes, kept }) => (
+        <>
+          {changes.length === 0 ? <p>No note changes.</p> : <Changes of={changes} />}
+          {kept.map((note) => (
+            <p key={note.path} class="muted">
+              {note.path} stays, since it {note.cause}.
+            </p>
+          ))}
+        </>
+      )}
+    />
+  );
+}

@@ -1,0 +1,48 @@
+import { Link } from "wouter-preact";
+import type { JournalNoteChange } from "../api/schema";
+import { count } from "./format";
+import { Tag } from "./parts";
+
+const kinds: Record<string, string> = { "+": "added", "-": "removed", "@": "hunk" };
+
+/** A unified diff. A bare one leaves out the names of its files. */
+export function Diff({ text, bare }: { text: string; bare?: boolean }) {
+  const files = text.split(/^(?=--- .*\n\+\+\+ .*\n@@ |rename from )/m);
+  return files.map((file) => {
+    const [head = "", from, to] = file.match(/^--- (?:a\/)?(.*)\n\+\+\+ (?:b\/)?(.*)\n/) ?? [];
+    const name = [...new Set([from, to])].filter((path) => path !== "/dev/null").join(" → ");
+    const lines = file
+      .slice(head.length)
+      .replace(/^@@.*\n/, "")
+      .trimEnd()
+      .split("\n");
+    return (
+      <div key={head || file} class="diff">
+        {!bare && name && <header>{name}</header>}
+        {lines.map((line, at) => (
+          <div key={at} class={kinds[line.charAt(0)]}>
+            {line.startsWith("@@") ? "⋯" : line || " "}
+          </div>
+        ))}
+      </div>
+    );
+  });
+}
+
+const tones: Record<string, string> = { create: "good", delete: "bad" };
+
+export function Changes({ of, more = 0, linked }: { of: JournalNoteChange[]; more?: number; linked?: boolean }) {
+  const shown = of.slice(0, 100);
+  const rest = more + of.length - shown.length;
+  return (
+    <ul class="changes">
+      {shown.map((change) => (
+        <li key={change.after_path ?? change.before_path}>
+          <Tag tone={tones[change.operation]}>{change.operation}</Tag>
+          {linked && change.after_path ? <Link href={`/memory/note/${change.file_id}`}>{change.title}</Link> : <span>{change.title}</span>}
+        </li>
+      ))}
+      {rest > 0 && <li class="muted">and {count(rest, "more file")}</li>}
+    </ul>
+  );
+}

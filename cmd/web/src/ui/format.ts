@@ -1,0 +1,43 @@
+const numbers = new Intl.NumberFormat("en");
+
+export const number = (n: number) => numbers.format(n);
+
+export const count = (n: number, noun: string, plural = `${noun}s`) => `${number(n)} ${n === 1 ? noun : plural}`;
+
+export const capital = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+
+export const joined = (...parts: (string | false | 0 | undefined)[]) => parts.filter(Boolean).join(" · ");
+
+export const baseName = (path: string) => path.replace(/\/$/, "").split("/").pop() ?? path;
+
+/** The day of a time here, as the diary names it. */
+export const dayOf = (time: Date) => time.toLocaleDateString("sv");
+
+export const dateOf = (time: Date) =>
+  time.toLocaleDateString("en", {
+    day: "numeric",
+    month: "short",
+    year: time.getFullYear() === new Date().getFullYear() ? undefined : "numeric",
+  });
+
+export const clockOf = (time: string) => new Date(time).toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
+
+export function age(time: string) {
+  const minutes = Math.floor((Date.now() - Date.parse(time)) / 60_000);
+  if (minutes < -60 || minutes >= 14 * 24 * 60) return dateOf(new Date(time));
+  if (minutes < 1) return "just now";
+  if (minutes < 60) return `${minutes}m ago`;
+  return minutes < 24 * 60 ? `${Math.floor(minutes / 60)}h ago` : `${Math.floor(minutes / 24 / 60)}d ago`;
+}
+
+const agents: Record<string, string> = { opencode: "OpenCode", mcp: "MCP", project: "Project files" };
+
+export const agentName = (id: string) => agents[id] ?? id.split("-").map(capital).join(" ");
+
+/** Returns where the app shows what an address names. */
+export function routeOf(address: string, scope?: string) {
+  const id = address.match(/^docmancer:\/\/memory\/(.+)/)?.[1];
+  if (id) return `/memory/${scope === "team" ? "team" : "note"}/${encodeURIComponent(id)}`;
+  if (address.startsWith("docmancer://session/")) return `/sessions?${new URLSearchParams({ address })}`;
+  return `/library?${new URLSearchParams({ address })}`;
+}

@@ -1,0 +1,48 @@
+import { expect, test } from "./fixtures";
+
+test("settings reach Git's configuration", async ({ app, page, home, model }) => {
+  await app.open("/settings");
+  await page.getByLabel("Budget", { exact: true }).fill("250");
+  await page.getByLabel("Theme").selectOption("dark");
+  await app.button("Save").click();
+  await expect(page.getByText("Saved in your Git configuration")).toBeVisible();
+  expect(home.git("config", "docmancer.budget")).toBe("250\n");
+  await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
+  await page.getByLabel("Theme").selectOption("system");
+  await app.audit();
+
+  await app.item("Providers").click();
+  await app.button("Add").click();
+  await page.getByLabel("Service").selectOption("compatible");
+  for (const [label, value] of Object.entries({ Name: "own", Model: "mock-2", "Base URL": model.url, Key: "sk-of-the-test" })) {
+    await page.getByLabel(label, { exact: true }).fill(value);
+  }
+  await app.audit();
+  await app.confirm("Save");
+  await expect(page.getByText(/mock-2.*key in file/)).toBeVisible();
+  await app.choose("Remove…", "Actions for mock");
+  await app.confirm("Remove");
+  await expect(app.button("Test")).toHaveCount(1);
+  await app.button("Test").click();
+  await expect(page.getByText(/answered in/)).toBeVisible();
+  expect(home.read(".gitconfig")).not.toContain("sk-of-the-test");
+
+  home.git("init", "--bare", `${home.path}/remote.git`);
+  await app.item("Sync").click();
+  await page.getByLabel("Remote").fill(`${home.path}/remote.git`);
+  await app.button("Sync…").click();
+  await expect(page.getByRole("dialog")).toContainText("in the clear");
+  await app.confirm("Sync");
+  await page.getByLabel("Sync in the background").check();
+  await expect.poll(() => home.read(".gitconfig")).toContain("sync = auto");
+  expect(home.git("-C", `${home.path}/remote.git`, "log", "main")).toContain("Merge codex");
+  await app.audit();
+
+  await app.item("MCP").click();
+  await expect(page.getByText(`${new URL(app.link).origin}/mcp`)).toBeVisible();
+  await app.item("Access").click();
+  await app.button("New PIN…").click();
+  await app.confirm("Make it");
+  await expect(page.getByText(/^\d{4} \d{4}$/)).toBeVisible();
+  await app.audit();
+});
