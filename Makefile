@@ -1,4 +1,4 @@
-# Only Go and git are needed, but for "make lint" and "make agents".
+# Go and git build and test the product. The web-* targets and "agents" need Node too.
 
 GO ?= go
 PREFIX ?= $(HOME)/.local
@@ -7,7 +7,7 @@ FUZZTIME ?= 10s
 BENCH ?= .
 export CGO_ENABLED = 0
 
-.PHONY: build install demo test race lint fuzz bench agents clean
+.PHONY: build install demo test race lint fuzz bench agents generate web web-lint web-test web-bench clean
 
 build:
 	$(GO) build -trimpath -o bin/git-docmancer ./cmd/git-docmancer
@@ -46,6 +46,22 @@ bench: build
 # The five real agent CLIs against a mock model. Needs Linux, Node and npm.
 agents: build
 	cmd/git-docmancer/testdata/agents/run.sh
+
+# What is committed, and made from other files.
+generate:
+	$(GO) test ./cmd/internal/web -update
+
+cmd/web/node_modules: cmd/web/package-lock.json
+	cd cmd/web && npm ci --ignore-scripts && touch node_modules
+
+web: cmd/web/node_modules
+	cd cmd/web && npm run -s build
+
+web-lint: cmd/web/node_modules
+	cd cmd/web && npm run -s lint
+
+web-test web-bench: cmd/web/node_modules build
+	cd cmd/web && npm run -s $(@:web-%=%)
 
 clean:
 	rm -rf bin

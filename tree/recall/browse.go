@@ -46,7 +46,7 @@ func (r *Reader) Browse(reach Reach, dir string, limit int) (folder Folder, err 
 			case strings.HasPrefix(path.Base(name), "."):
 			case entries[i].IsDir():
 				folder.Folders = append(folder.Folders, name)
-			case !tree.IsNotePath(name):
+			case !tree.IsNotePath(name) && !team.IsNote(name):
 			case len(folder.Notes) == limit:
 				folder.More++
 			case isTeam:

@@ -87,7 +87,7 @@ func (w *Workspace) Diary(ctx context.Context, dayName string) (Day, error) {
 		return Day{}, err
 	}
 	day.Journal, err = journal.Timeline(ctx, w.Home, journal.Filter{
-		Since: start, Until: end, Hides: hidden, Reaches: func(name string) bool { return !tree.InDiary(name) },
+		Since: start, Until: end, Most: 100, Hides: hidden, Reaches: func(name string) bool { return !tree.InDiary(name) },
 	})
 	slices.Reverse(day.Journal)
 	slices.SortStableFunc(day.Fragments, func(a, b Fragment) int { return a.Time.Compare(b.Time) })

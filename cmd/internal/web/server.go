@@ -48,6 +48,7 @@ type Server struct {
 	Options
 	start    *ops.Workspace // where it was started
 	listener *net.TCPListener
+	shared   bool // whether other machines can reach it
 	token    string
 	mcpToken string // that outlasts the run, if the user has set one
 
@@ -67,6 +68,7 @@ func Listen(start *ops.Workspace, options Options) (*Server, error) {
 	const ports = 50
 	for attempt := 0; address != nil && attempt < ports; attempt++ {
 		if s.listener, err = net.ListenTCP("tcp", address); err == nil {
+			s.shared = !address.IP.IsLoopback()
 			return s, nil
 		}
 		address.Port++
@@ -77,7 +79,7 @@ func Listen(start *ops.Workspace, options Options) (*Server, error) {
 func (s *Server) address() netip.AddrPort { return s.listener.Addr().(*net.TCPAddr).AddrPort() }
 
 // IsShared reports whether other machines can reach the server.
-func (s *Server) IsShared() bool { return !s.address().Addr().IsLoopback() }
+func (s *Server) IsShared() bool { return s.shared }
 
 // Origin returns the address at which this machine reaches it.
 func (s *Server) Origin() string {

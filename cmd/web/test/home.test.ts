@@ -76,7 +76,7 @@ test("skills and instructions reach the model, and a turn can be stopped", async
   await expect(page.locator(".prose")).toHaveText("First,");
   await app.button("Stop").click();
   await expect(page.getByRole("alert")).toContainText("You stopped this answer");
-  expect(model.requests[0]).toMatch(/Answer in Portuguese.*Write three bullets/);
+  expect(model.requests[0]).toMatch(/Answer in Portuguese.*Write three bullets/s);
   expect(home.json("chat", "--list").conversations).toEqual([]);
 });
 

@@ -40,13 +40,13 @@ test("a note is read, edited, moved, promoted, forgotten and restored", async ({
 });
 
 test("a stale edit shows both versions and loses neither", async ({ app, page, home }) => {
-  const { memory_id } = home.json("remember", "Backups run nightly.");
+  const { memory_id, content_hash } = home.json("remember", "Backups run nightly.");
   app.expectsRefusals = true;
   await page.route("**/api/changes*", () => {}); // so that only the guard can notice
   await app.open(`/memory/note/${memory_id}`);
   await app.button("Edit").click();
   await page.getByLabel("Text").fill("Backups run hourly.");
-  home.run("edit", memory_id, "Backups run weekly.");
+  home.run("edit", "--expected-hash", content_hash, memory_id, "Backups run weekly.");
   await app.button("Save").click();
   await expect(page.getByRole("region", { name: "The note as it is now" })).toContainText("weekly");
   await page.reload();

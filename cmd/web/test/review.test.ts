@@ -1,6 +1,6 @@
 import { expect, test } from "./fixtures";
 
-test("each kind is settled with one key", async ({ app, page, home, model }) => {
+test("each kind is settled with one key", async ({ app, page, home }) => {
   home.talk("11111111-1111-4111-8111-111111111111", [
     "We decided to use Postgres instead of MySQL, because we need row-level security.",
     "Understood.",
@@ -8,8 +8,7 @@ test("each kind is settled with one key", async ({ app, page, home, model }) => 
   home.put("vault/office.md", "# The office\n\nThe office closes at six.\n");
   home.run("harvest");
   home.run("import", `${home.path}/vault`);
-  model.replies.push({ tool: "propose_change", args: { action: "create", text: "Releases are tagged on Fridays." } }, ["Proposed."]);
-  home.run("chat", "--json", "Note the release day");
+  home.run("ask", "--json", "Remember that Releases are tagged on Fridays.");
   await app.open("/review");
 
   await expect(page.locator(".sides > div")).toHaveText([/port (3000|8080)/, /port (3000|8080)/]);

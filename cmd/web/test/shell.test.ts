@@ -4,7 +4,7 @@ test("the keyboard searches and moves", async ({ app, page }) => {
   await app.open();
   await page.keyboard.press("Control+k");
   await page.keyboard.type("integer cents");
-  await expect(page.getByRole("option", { name: /Store money/ })).toHaveAttribute("data-highlighted");
+  await expect(page.getByRole("option", { name: /Store money/ })).toHaveAttribute("aria-selected", "true");
   await app.audit();
   await page.keyboard.press("Enter");
   await expect(page.getByRole("heading", { name: "Store money as integer cents" })).toBeVisible();

@@ -27,6 +27,8 @@ export function useChange<N extends Name>(name: N, done?: (result: Result<N>, ar
   return useMutation({ mutationFn: (args: Args<N>) => call(name, args), onSuccess: done, onError: failed, onSettled: refresh });
 }
 
+const pause = (milliseconds: number) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
 /** Follows the server's changes while the tab is seen, and returns whether the server answers. */
 export function useLive() {
   const [answers, setAnswers] = useState(true);
@@ -39,6 +41,7 @@ export function useLive() {
       while (!signal.aborted && !document.hidden) {
         try {
           const { stamp } = await call("changes", { stamp: known ?? "" }, signal);
+          while (queries.isMutating()) await pause(100); // or what a change of ours removes would be read once more
           if (known !== undefined && known !== stamp) await refresh();
           known = stamp;
           setAnswers(true);
@@ -46,7 +49,7 @@ export function useLive() {
           if (signal.aborted) return;
           known = "";
           setAnswers(false);
-          await new Promise((resolve) => setTimeout(resolve, 1000));
+          await pause(1000);
         }
       }
     }

@@ -5,6 +5,7 @@ import { call } from "../api/client";
 import { refresh } from "../api/hooks";
 import type { Calls, JournalUndone } from "../api/schema";
 import { Changes, Diff } from "./diff";
+import { sentence } from "./format";
 import { Button, type Children, Loaded, Problem, submitting, Tag } from "./parts";
 import { toast } from "./toast";
 
@@ -100,7 +101,7 @@ export function PlanDialog<N extends PlanName>({ name, args, ...rest }: Asking &
           {plan.files.length === 0 && <p>There is nothing to change.</p>}
           {plan.notes.map((note) => (
             <p key={note} class="muted">
-              {note}
+              {sentence(note)}
             </p>
           ))}
           {plan.files.map((file) => (

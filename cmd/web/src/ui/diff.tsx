@@ -1,9 +1,15 @@
 import { Link } from "wouter-preact";
 import type { JournalNoteChange } from "../api/schema";
-import { count } from "./format";
+import { count, joined } from "./format";
 import { Tag } from "./parts";
 
 const kinds: Record<string, string> = { "+": "added", "-": "removed", "@": "hunk" };
+
+const drawn = (line: string, at: number) => (
+  <div key={at} class={kinds[line.charAt(0)]}>
+    {line.startsWith("@@") ? "⋯" : line || " "}
+  </div>
+);
 
 /** A unified diff. A bare one leaves out the names of its files. */
 export function Diff({ text, bare }: { text: string; bare?: boolean }) {
@@ -16,14 +22,20 @@ export function Diff({ text, bare }: { text: string; bare?: boolean }) {
       .replace(/^@@.*\n/, "")
       .trimEnd()
       .split("\n");
+    // The front matter of a note that comes or goes as a whole is folded, so that its text is what one sees.
+    const [fence = ""] = lines;
+    const front = head.includes("/dev/null") && fence.slice(1) === "---" ? lines.splice(0, lines.indexOf(fence, 1) + 1) : [];
+    const gist = front.flatMap((line) => line.match(/^.(?:type|scope|authority): (.*)/)?.[1] ?? []);
     return (
       <div key={head || file} class="diff">
         {!bare && name && <header>{name}</header>}
-        {lines.map((line, at) => (
-          <div key={at} class={kinds[line.charAt(0)]}>
-            {line.startsWith("@@") ? "⋯" : line || " "}
-          </div>
-        ))}
+        {front.length > 0 && (
+          <details>
+            <summary>{joined("⋯ front matter", ...gist)}</summary>
+            {front.map(drawn)}
+          </details>
+        )}
+        {lines.map(drawn)}
       </div>
     );
   });

@@ -41,3 +41,8 @@ export function routeOf(address: string, scope?: string) {
   if (address.startsWith("docmancer://session/")) return `/sessions?${new URLSearchParams({ address })}`;
   return `/library?${new URLSearchParams({ address })}`;
 }
+
+/** Takes Markdown's marks out of an excerpt, which is too short to render. */
+export const unmarked = (text: string) => text.replace(/```\w*|`|\*\*|^#+ /gm, "");
+
+export const sentence = (text: string) => capital(text).replace(/\b$/, ".");

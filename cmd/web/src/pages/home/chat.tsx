@@ -7,7 +7,7 @@ import { queries, refresh, useCall, useChange } from "../../api/hooks";
 import type { AssistantSource, AssistantStep, AssistantTurn, WebChatState } from "../../api/schema";
 import { Dialog, UndoDialog } from "../../ui/dialog";
 import { Diff } from "../../ui/diff";
-import { capital, count, joined, routeOf } from "../../ui/format";
+import { capital, count, joined, routeOf, unmarked } from "../../ui/format";
 import { Markdown } from "../../ui/markdown";
 import { Pane } from "../../ui/page";
 import { Button, Loaded, Problem, Tag } from "../../ui/parts";
@@ -40,7 +40,8 @@ export function Chat({ id }: { id: string }) {
   // biome-ignore lint/correctness/useExhaustiveDependencies: a new turn is scrolled to
   useLayoutEffect(() => end.current?.parentElement?.querySelector(".turn:last-of-type")?.scrollIntoView(), [turns]);
   useLayoutEffect(() => {
-    if (pending && end.current && end.current.getBoundingClientRect().top < innerHeight) end.current.scrollIntoView({ block: "nearest" });
+    const isInView = end.current && end.current.getBoundingClientRect().top < innerHeight; // or the user has scrolled up to read
+    if (pending && isInView) end.current?.scrollIntoView({ block: "nearest" });
   }, [pending]);
   const isBusy = !!pending;
   useEffect(() => () => void (isBusy && refresh()), [isBusy]);
@@ -164,7 +165,7 @@ function Turn({ turn, answer, rewind }: { turn: AssistantTurn; answer: (text: st
                 <span class="cite">{source.number}</span>
                 <span class="grow">
                   <span class="line">{source.title}</span>
-                  <span class="clamp muted">{source.text.slice(0, 400)}</span>
+                  <span class="clamp muted">{unmarked(source.text.slice(0, 400))}</span>
                 </span>
                 <span class="muted small wide-only">{joined(source.labels?.[0], source.date)}</span>
                 <Icon role="img" aria-label={source.kind} />

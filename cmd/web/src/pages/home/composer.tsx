@@ -58,7 +58,7 @@ export function Composer({ id, isBusy, draft }: { id?: string; isBusy?: boolean;
               (model ? (
                 `${model.model || model.name} · type / for a skill`
               ) : (
-                <Link href="/settings/providers">Add a provider for answers in prose</Link>
+                <Link href="/settings/providers">Add a model for answers</Link>
               ))}
           </span>
           {!id && (

@@ -5,7 +5,7 @@ import { Link, useSearchParams } from "wouter-preact";
 import { post } from "../../api/client";
 import { refresh, useCall, useChange } from "../../api/hooks";
 import { Dialog } from "../../ui/dialog";
-import { count, joined, routeOf } from "../../ui/format";
+import { count, joined, routeOf, unmarked } from "../../ui/format";
 import { Page, Split } from "../../ui/page";
 import { Button, bound, Empty, Field, Loaded, Problem, Tick } from "../../ui/parts";
 import { useDraft, useSettled } from "../../ui/store";
@@ -106,7 +106,9 @@ function Hits({ text, current }: { text: string; current: string }) {
             <Link key={hit.rank} href={routeOf(hit.address)} class="row tall" aria-current={hit.address === current || undefined}>
               <span class="grow">
                 <strong class="line">{hit.headings.at(-1) ?? hit.title}</strong>
-                <span class="clamp">{hit.snippet.map((span, at) => (span.match ? <mark key={at}>{span.text}</mark> : span.text))}</span>
+                <span class="clamp">
+                  {hit.snippet.map((span, at) => (span.match ? <mark key={at}>{span.text}</mark> : unmarked(span.text)))}
+                </span>
                 <span class="line muted small">{joined(hit.collection, hit.title, hit.page && `page ${hit.page}`)}</span>
               </span>
             </Link>

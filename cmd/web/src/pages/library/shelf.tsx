@@ -19,7 +19,7 @@ export function Shelf({ of, current, isUploads }: { of: LibraryHolding; current:
   return (
     <div class="shelf">
       <Branch name={name} count={of.documents} isRoot isOpen={of.documents <= 20 || current.startsWith(of.source)}>
-        {() => <Contents of={of} current={current} />}
+        {() => (remove.isIdle || remove.isError) && <Contents of={of} current={current} />}
       </Branch>
       <Menu
         label={`Actions for ${name}`}

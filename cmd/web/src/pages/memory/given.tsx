@@ -4,6 +4,8 @@ import { count, joined } from "../../ui/format";
 import { Agent, bound, Loaded, Section } from "../../ui/parts";
 import { useSettled } from "../../ui/store";
 
+const scrolls = { tabIndex: 0 };
+
 /** What each agent's hook would deliver now, to the letter. */
 export function Given() {
   const agents = useCall("agents/list", {});
@@ -37,7 +39,9 @@ function Delivery({ agent, prompt, isConnected, isOpen }: { agent: string; promp
           {data && joined(data.text ? count(data.tokens, "token") : "nothing", !isConnected && "not connected")}
         </span>
       </summary>
-      <Loaded query={preview}>{({ text }) => (text ? <pre>{text}</pre> : <p class="hint">It lacks nothing that bears on this.</p>)}</Loaded>
+      <Loaded query={preview}>
+        {({ text }) => (text ? <pre {...scrolls}>{text}</pre> : <p class="hint">It lacks nothing that bears on this.</p>)}
+      </Loaded>
     </details>
   );
 }

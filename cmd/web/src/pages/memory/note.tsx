@@ -4,7 +4,7 @@ import { Link, useLocation } from "wouter-preact";
 import { useCall, useChange } from "../../api/hooks";
 import type { TreeProvenance, WebLabelled } from "../../api/schema";
 import { Dialog, PlanDialog } from "../../ui/dialog";
-import { joined, routeOf } from "../../ui/format";
+import { joined, routeOf, unmarked } from "../../ui/format";
 import { useKeys } from "../../ui/keys";
 import { Markdown } from "../../ui/markdown";
 import { Menu } from "../../ui/menu";
@@ -25,6 +25,7 @@ export function Note({ note }: { note: WebLabelled }) {
   useKeys({ e: !draft && (() => setDraft(draftOf(note))) });
   if (draft) return <EditNote note={note} draft={draft} setDraft={setDraft} />;
 
+  const text = note.body?.replace(/^# .*/, "").trim() ?? "";
   const codes = (texts?: string[]) => !!texts?.length && texts.map((text) => <code key={text}>{text}</code>);
   return (
     <article class="column">
@@ -64,7 +65,7 @@ export function Note({ note }: { note: WebLabelled }) {
           <TriangleAlert aria-hidden /> {cause}
         </p>
       ))}
-      <Markdown text={note.body?.replace(/^# .*\n+(?=\S)/, "") ?? ""} />
+      {unmarked(text).replace(/\.$/, "") !== note.title && <Markdown text={text} />}
       <Facts
         of={{
           Sources: note.provenance.length > 0 ? note.provenance.map((source, at) => <Source key={at} of={source} />) : !isTeam && "You",

@@ -35,6 +35,7 @@ export function Rails({ lanes, row, rows, merges }: { lanes: Lane[]; row: number
         const to = row < lane.oldest ? height : onLane;
         return (
           <g key={lane.name} data-agent={lane.name}>
+            {lasts && row <= lane.newest && <path class="idle" d={`M${x} 0V${row < lane.newest ? height : onLane}`} />}
             {lasts && lane.newest <= row && row <= lane.oldest && <path d={`M${x} ${from}V${to}`} />}
             {lane.name === merges && <path d={`M${x} ${onLane}C${x} ${onMain + 6} ${x - 4} ${onMain} ${main} ${onMain}`} />}
             {lane.name === merges && <circle cx={x} cy={onLane} r={3} />}
