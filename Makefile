@@ -1,20 +1,35 @@
-# Go and git build and test the product. The web-* targets and "agents" need Node too.
+# Go and git build and test the product. The web targets and "agents" need Node too.
 
 GO ?= go
 PREFIX ?= $(HOME)/.local
 GOLANGCI_LINT ?= golangci-lint
 FUZZTIME ?= 10s
 BENCH ?= .
+VERSION ?= $(or $(patsubst v%,%,$(shell git describe --tags --match 'v*' 2>/dev/null)),0.0.0+g$(shell git rev-parse --short=12 HEAD 2>/dev/null))
+LDFLAGS = -X git-docmancer/cmd/internal/cli.release=$(VERSION)
+prefix = $(DESTDIR)$(PREFIX)
 export CGO_ENABLED = 0
 
-.PHONY: build install demo test race lint fuzz bench agents generate web web-lint web-test web-bench clean
+.PHONY: build install uninstall dist demo test race lint vuln fuzz bench agents generate web web-lint web-test web-bench clean
 
 build:
-	$(GO) build -trimpath -o bin/git-docmancer ./cmd/git-docmancer
+	$(GO) build -trimpath -ldflags '$(LDFLAGS)' -o bin/git-docmancer ./cmd/git-docmancer
 
+# A "docmancer" that is there already may be the Python one, and stays.
 install: build
-	install -d '$(DESTDIR)$(PREFIX)/bin'
-	install bin/git-docmancer '$(DESTDIR)$(PREFIX)/bin/'
+	install -d '$(prefix)/bin'
+	install bin/git-docmancer '$(prefix)/bin/'
+	test -e '$(prefix)/bin/docmancer' || ln -sf git-docmancer '$(prefix)/bin/docmancer'
+	bin/git-docmancer manual --yes '$(prefix)'
+
+# The reverse of install. "git docmancer uninstall" comes first, for agents and projects.
+uninstall:
+	test "$$(readlink '$(prefix)/bin/docmancer')" != git-docmancer || rm '$(prefix)/bin/docmancer'
+	cd '$(prefix)' && rm -f bin/git-docmancer share/zsh/site-functions/_git-docmancer share/man/man1/git-docmancer-*.1 \
+		$(foreach name,docmancer git-docmancer,share/man/man1/$(name).1 share/bash-completion/completions/$(name) share/fish/vendor_completions.d/$(name).fish)
+
+dist:
+	VERSION='$(VERSION)' LDFLAGS='$(LDFLAGS)' .ci/dist
 
 # The main job on a made-up home.
 demo: build
@@ -24,13 +39,17 @@ test:
 	$(GO) test ./...
 
 race:
-	CGO_ENABLED=1 $(GO) test -race ./...
+	CGO_ENABLED=1 $(GO) test -race -timeout 60m ./...
 
 lint:
 	$(GO) vet ./...
 	GOOS=darwin $(GO) vet ./...
 	GOOS=windows $(GO) vet ./...
 	$(GOLANGCI_LINT) run
+
+# It asks the Go vulnerability database, and so needs a network.
+vuln:
+	$(GO) run golang.org/x/vuln/cmd/govulncheck@latest ./...
 
 fuzz:
 	@set -e; for package in $$($(GO) list ./...); do \
@@ -39,7 +58,7 @@ fuzz:
 		done; \
 	done
 
-# All of them take about ten minutes. BENCH picks some, and MODEL names a model's folder.
+# All of them take about a quarter of an hour. BENCH picks some, and MODEL names a model's folder.
 bench: build
 	$(GO) test -run '^$$' -bench '$(BENCH)' -timeout 0 ./...
 
@@ -47,9 +66,9 @@ bench: build
 agents: build
 	cmd/git-docmancer/testdata/agents/run.sh
 
-# What is committed, and made from other files.
+# The reference, the page's types, and the lists of what is promised to programs.
 generate:
-	$(GO) test ./cmd/internal/web -update
+	$(GO) test ./cmd/internal/cli ./cmd/internal/web ./cmd/git-docmancer -run 'Reference|AsReleased|Types' -update
 
 cmd/web/node_modules: cmd/web/package-lock.json
 	cd cmd/web && npm ci --ignore-scripts && touch node_modules

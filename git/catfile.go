@@ -14,6 +14,7 @@ import (
 // object files, it keeps working while "git gc" moves them.
 type catFile struct {
 	ctx    context.Context
+	repo   *Repo
 	cmd    *exec.Cmd
 	in     io.WriteCloser
 	out    *bufio.Reader
@@ -21,7 +22,7 @@ type catFile struct {
 }
 
 func startCatFile(ctx context.Context, repo *Repo) (*catFile, error) {
-	c := &catFile{ctx: ctx, cmd: repo.command(ctx, "cat-file", "--batch-command")}
+	c := &catFile{ctx: ctx, repo: repo, cmd: repo.command(ctx, "cat-file", "--batch-command")}
 	c.cmd.Stderr = &c.stderr
 	in, err := c.cmd.StdinPipe()
 	if err != nil {
@@ -46,7 +47,7 @@ func (c *catFile) ask(command string, id ID) (int64, error) {
 	}
 	fields := strings.Fields(header)
 	if len(fields) != 3 {
-		return 0, fmt.Errorf("object %s is missing from %s", id, c.cmd.Dir)
+		return 0, c.repo.damaged(fmt.Errorf("object %s is missing from %s", id, c.cmd.Dir))
 	}
 	return strconv.ParseInt(fields[2], 10, 64)
 }

@@ -34,7 +34,7 @@ func (r *Repo) Tip(ctx context.Context, ref string) (ID, error) {
 	if data, err := os.ReadFile(r.gitPath(ref)); err == nil {
 		id := ID(strings.TrimSpace(string(data)))
 		if id.hash().String() != string(id) {
-			return "", fmt.Errorf("%s does not hold a SHA-1 commit id; \"git reflog\" shows the last good one", r.gitPath(ref))
+			return "", r.damaged(fmt.Errorf("%s does not hold a SHA-1 commit id; the last good one ends %s", r.gitPath(ref), r.gitPath("logs/"+ref)))
 		}
 		return id, nil
 	}

@@ -25,6 +25,7 @@ type Repo struct {
 	args []string // precede the subcommand
 	env  []string
 	lock *Lock
+	own  bool
 
 	linger time.Duration // how long git's own children may hold its pipes open; 0 for ever
 }
@@ -44,7 +45,7 @@ func Guest(dir string) *Repo {
 // what it writes.
 func Own(dir string) *Repo {
 	return &Repo{
-		dir: dir,
+		dir: dir, own: true,
 		args: configArgs(
 			"core.fsync=all", "core.fsmonitor=false", "core.autocrlf=false", "core.filesRefLockTimeout=2000",
 			"core.hooksPath="+os.DevNull, "core.excludesFile="+os.DevNull, "core.attributesFile="+os.DevNull,
@@ -113,6 +114,9 @@ func (r *Repo) pipe(ctx context.Context, stdin io.Reader, args ...string) (strin
 		err = nil
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && ctx.Err() == nil {
+		if !exit.Exited() {
+			stderr.WriteString(exit.String())
+		}
 		return stdout.String(), &Error{Command: args[0], Status: exit.ExitCode(), Stderr: stderr.String()}
 	}
 	return stdout.String(), startError(ctx, err)
@@ -162,6 +166,9 @@ func (e *Error) Hint() string {
 	if file := e.lockFile(); file != "" {
 		return "let the other git command finish; if there is none, remove " + file
 	}
+	if strings.Contains(e.Stderr, "index file smaller than expected") || strings.Contains(e.Stderr, "index file corrupt") {
+		return `delete the repository's .git/index, and run "git reset" there; no file changes`
+	}
 	return ""
 }
 
@@ -171,6 +178,24 @@ func (e *Error) lockFile() string {
 		return file
 	}
 	return ""
+}
+
+// damage is an object or a ref of an Own repository that cannot be read.
+type damage struct {
+	error
+	gitDir string
+}
+
+func (d damage) Hint() string {
+	return "if \"git fsck\" finds it damaged too, move " + d.gitDir + " elsewhere; the next command starts a new history from the files"
+}
+
+// damaged says what to do about such a fault, unless the repository is somebody else's.
+func (r *Repo) damaged(err error) error {
+	if !r.own {
+		return err
+	}
+	return damage{err, r.gitPath("")}
 }
 
 // saidNo reports whether err is status 1, git's way of answering "no" or "none".

@@ -74,6 +74,17 @@ func (c *Connector) PlanRemove(names []string, parts ...Part) (*Plan, error) {
 	return c.plan(names, parts, (*Plan).remove, target.removeSteps)
 }
 
+// PlanRemoveAll is PlanRemove for every agent, and takes the exported blocks out too.
+func (c *Connector) PlanRemoveAll() *Plan {
+	p, _ := c.PlanRemove(Names()) // the names are sound
+	for _, path := range p.files.UsedBy(string(exported)) {
+		p.edit(target{agent: agent{name: "project"}}, exported, path, func(f *draft.File) error { return export(f, nil, true) })
+	}
+	p.Changes = []Change{}
+	p.describe()
+	return p
+}
+
 // PlanRepair is PlanInstall for single parts of agents.
 func (c *Connector) PlanRepair(uses []Use) *Plan {
 	return c.planUses(uses, (*Plan).install, target.installSteps)

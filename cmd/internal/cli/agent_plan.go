@@ -93,7 +93,11 @@ func (p *page) outcome(plan *connect.Plan, c consent) {
 	default:
 		p.line("Changed ", files, ".")
 	}
-	for _, step := range plan.Steps {
+	p.steps(plan.Steps)
+}
+
+func (p *page) steps(steps []connect.Step) {
+	for _, step := range steps {
 		p.line(p.paint(yellow, step.Agent+":"), " ", p.paint(plain, step.Text))
 	}
 }

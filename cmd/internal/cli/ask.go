@@ -27,9 +27,10 @@ func (a *app) askCommand() *cobra.Command {
 	var question ops.Question
 	var fresh bool
 	cmd := &cobra.Command{
-		Use:     "ask <question>",
-		Short:   "Find the notes and session passages that answer a question",
-		Long:    "With a provider, a model words the answer from them.\nAn order such as \"Remember that…\" or \"Update NOTE to…\" becomes a proposal, which you are asked about.",
+		Use:   "ask <question>",
+		Short: "Find the notes and session passages that answer a question",
+		Long: "Find the notes and session passages that answer a question.\n\n" +
+			"With a provider, a model words the answer from them.\nAn order such as \"Remember that…\" or \"Update NOTE to…\" becomes a proposal, which you are asked about.",
 		Example: "  git docmancer ask \"Why did we choose Railway?\"\n  git docmancer ask --fresh --all-projects pnpm",
 	}
 	reachFlags(cmd, &question.Reach)

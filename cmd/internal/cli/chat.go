@@ -27,7 +27,8 @@ const chatHelp = "/rewind N takes memory and the chat back to before turn N; /co
 func (a *app) chatCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "chat [<message>]", Short: "Talk with a model that can search memory, sessions and the library",
-		Long:    "With a message, or without a terminal, it takes one turn.\nIn a chat, " + chatHelp + ".",
+		Long: "Talk with a model that can search memory, sessions and the library.\n\n" +
+			"With a message, or without a terminal, it takes one turn.\nIn a chat, " + chatHelp + ".",
 		Example: "  git docmancer chat\n  git docmancer chat --continue \"And why not Fly?\"\n  git docmancer chat --resume 3f9c --rewind 2",
 	}
 	flags := cmd.Flags()

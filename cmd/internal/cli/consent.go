@@ -18,10 +18,12 @@ import (
 // A consent is what the flags say about changing something outside the store.
 type consent struct{ yes, dryRun bool }
 
+const dryRunUsage = "show the changes, and make none"
+
 func consentFlags(cmd *cobra.Command) *consent {
 	c := &consent{}
 	cmd.Flags().BoolVarP(&c.yes, "yes", "y", false, "do not ask")
-	cmd.Flags().BoolVarP(&c.dryRun, "dry-run", "n", false, "show the changes, and make none")
+	cmd.Flags().BoolVarP(&c.dryRun, "dry-run", "n", false, dryRunUsage)
 	return c
 }
 

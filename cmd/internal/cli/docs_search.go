@@ -58,14 +58,15 @@ func (a *app) docsQueryCommand() *cobra.Command {
 		for _, typo := range slices.Sorted(maps.Keys(results.Typos)) {
 			a.hint("the library has no %q, so %q was searched for", typo, results.Typos[typo])
 		}
-		if len(results.Hits) == 0 {
+		switch {
+		case len(results.Hits) == 0:
 			fmt.Fprintln(a.stderr, "The library holds nothing on that.")
 			if holdings, err := l.List(ctx); err == nil && len(holdings) == 0 {
 				a.suggestAdding()
 			}
-		} else if results.Fallback != "" {
+		case results.Fallback != "":
 			a.hint("no section has those words, so these are the lines that match the text")
-		} else if results.Truncated && whole {
+		case results.Truncated && whole:
 			a.hint("there is more; raise --budget to see it")
 		}
 		return nil
@@ -99,7 +100,7 @@ func (p *page) hits(hits []library.Hit, folder string, whole bool) {
 			}
 			p.line(indent, strings.ReplaceAll(text, "\n", "\n"+indent))
 		}
-		p.line(indent, p.paint(dim, joined(" · ", shortSource(folder, hit.Source)+hit.Address[len(hit.Source):], hit.Place.In(hit.Type))))
+		p.line(indent, p.paint(dim, joined(" · ", shortSource(folder, hit.Source)+hit.Address[len(hit.Source):], hit.In(hit.Type))))
 		if why := hit.Why; why != nil {
 			p.line(indent, p.paint(yellow, fmt.Sprintf("score %.2f: words %+.2f, document %+.2f, title %+.2f, phrase %+.2f, meaning %+.2f",
 				hit.Score, why.Words, why.Document, why.Title, why.Phrase, why.Meaning)))

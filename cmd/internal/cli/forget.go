@@ -135,7 +135,7 @@ func (a *app) undoCommand() *cobra.Command {
 		Example: "  git docmancer undo\n  git docmancer undo --harvest\n  git docmancer undo 5be1c07",
 	}
 	cmd.Flags().BoolVar(&undo.Harvest, "harvest", false, "the whole harvest that the revision belongs to, or the last")
-	dryRun := cmd.Flags().BoolP("dry-run", "n", false, "show the change, and make none")
+	dryRun := cmd.Flags().BoolP("dry-run", "n", false, dryRunUsage)
 	return a.inWorkspace(cmd, func(ctx context.Context, w *ops.Workspace, args []string) error {
 		undo.Revision, w.DryRun = strings.Join(args, ""), *dryRun
 		done, err := w.Undo(ctx, undo)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -49,23 +50,13 @@ func (a *app) changingHooks(cmd *cobra.Command, makePlan func(*githook.Hooks) (*
 		if err != nil {
 			return err
 		}
-		a.preview(*consent, func(p *page) {
-			for i, change := range plan.Changes {
-				if i == 0 || change.Path != plan.Changes[i-1].Path {
-					p.line(p.paint(bold, change.Path))
-				}
-				p.hunks(change.Diff)
-			}
-			if plan.Notice != "" {
-				p.block("", yellow, plan.Notice)
-			}
-		})
+		a.preview(*consent, func(p *page) { p.gitHooks(plan) })
 		outcome := "Nothing to change."
 		if len(plan.Changes) > 0 && consent.dryRun {
 			outcome = "This was a dry run: nothing was changed."
 		} else if len(plan.Changes) > 0 {
 			if outcome, err = "Done.", a.confirm(ctx, *consent, "Make these changes?"); err == nil {
-				err = plan.Apply()
+				err = cmp.Or(w.RecordHooks(), plan.Apply())
 			}
 		}
 		if err != nil {
@@ -73,6 +64,18 @@ func (a *app) changingHooks(cmd *cobra.Command, makePlan func(*githook.Hooks) (*
 		}
 		return a.show(ctx, plan, func(p *page) { p.line(outcome) })
 	})
+}
+
+func (p *page) gitHooks(plan *githook.Plan) {
+	for i, change := range plan.Changes {
+		if i == 0 || change.Path != plan.Changes[i-1].Path {
+			p.line(p.paint(bold, change.Path))
+		}
+		p.hunks(change.Diff)
+	}
+	if plan.Notice != "" {
+		p.block("", yellow, plan.Notice)
+	}
 }
 
 func (a *app) hooksStatusCommand() *cobra.Command {

@@ -24,7 +24,7 @@ func (a *app) harvestCommand() *cobra.Command {
 	}
 	cmd.Flags().StringArrayVar(&options.Projects, "project", nil, "also read this project's `folder`, now and later; may be repeated")
 	cmd.Flags().StringSliceVar(&options.Agents, "agent", nil, "read only this `agent`: "+strings.Join(harvest.Agents(), ", "))
-	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "say what would change, and write nothing")
+	cmd.Flags().BoolVarP(&options.DryRun, "dry-run", "n", false, dryRunUsage)
 	return a.inWorkspace(cmd, func(ctx context.Context, w *ops.Workspace, _ []string) error {
 		report, err := a.harvest(ctx, w, options)
 		if err != nil {

@@ -19,7 +19,7 @@ func (a *app) importCommand() *cobra.Command {
 		Example: "  git docmancer import ~/vault/shop\n  git docmancer list --inbox\n  git docmancer move 3f9c0a7e decisions/",
 	}
 	scope := scopeFlags(cmd, "the `scope` of the inbox")
-	dryRun := cmd.Flags().BoolP("dry-run", "n", false, "say what would be imported, and write nothing")
+	dryRun := cmd.Flags().BoolP("dry-run", "n", false, dryRunUsage)
 	return a.inWorkspace(cmd, func(ctx context.Context, w *ops.Workspace, args []string) error {
 		w.DryRun = *dryRun
 		report, err := w.Import(ctx, scope(), args)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -84,8 +83,8 @@ func (a *app) fail(err error) { a.report("error", red, err) }
 // report says what went wrong, and what to do next.
 func (a *app) report(label string, color style, err error) {
 	a.say(label, color, strings.TrimSpace(err.Error()))
-	if hinted, ok := errors.AsType[tree.Hinted](err); ok && hinted.Hint() != "" {
-		a.hint("%s", hinted.Hint())
+	if hint := tree.HintOf(err); hint != "" {
+		a.hint("%s", hint)
 	}
 }
 

@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -55,6 +56,9 @@ func Main(args []string) int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	root := a.rootCommand()
+	if cmd, _, err := root.Find(args); err == nil {
+		addNegations(cmd)
+	}
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
 	_, isUsage := errors.AsType[ops.UsageError](err)
@@ -80,11 +84,13 @@ func (a *app) rootCommand() *cobra.Command {
 		Use:         "git-docmancer <command>",
 		Annotations: map[string]string{cobra.CommandDisplayNameAnnotation: "git docmancer"},
 		Short:       "One Git memory for all your coding agents",
-		Example:     "  git docmancer setup\n  git docmancer ask \"Why did we choose Railway?\"",
-		Version:     version(),
+		Long: "One Git memory for all your coding agents.\n\nIt finds what they know, keeps it as Markdown in one local Git repository,\n" +
+			"and gives each agent the little that it lacks.",
+		Example: "  git docmancer setup\n  git docmancer ask \"Why did we choose Railway?\"",
+		Version: cmp.Or(version(), "(devel)"),
 
 		SilenceErrors: true, SilenceUsage: true,
-		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
+		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 		PersistentPreRunE: func(*cobra.Command, []string) error {
 			if a.color != "" && a.color != "auto" && a.color != "always" && a.color != "never" {
 				return ops.Usagef("--color takes always, never or auto")
@@ -120,8 +126,9 @@ func (a *app) rootCommand() *cobra.Command {
 			a.hookCommand(),
 			a.providersCommand(),
 			a.authCommand(),
+			a.uninstallCommand(),
 		}},
-		{"More", []*cobra.Command{a.docsCommand(), a.chatCommand(), a.librarianCommand(), a.contextCommand(), a.briefCommand(), a.modelsCommand(), a.evalCommand()}},
+		{"More", []*cobra.Command{a.docsCommand(), a.chatCommand(), a.librarianCommand(), a.contextCommand(), a.briefCommand(), a.modelsCommand(), a.evalCommand(), a.manualCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
 		for _, cmd := range group.commands {
@@ -130,8 +137,8 @@ func (a *app) rootCommand() *cobra.Command {
 		}
 	}
 	root.AddCommand(a.pythonCommands()...)
-	root.AddCommand(a.workerCommand(), a.cloudCommand(), &cobra.Command{
-		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
+	root.AddCommand(a.workerCommand(), a.cloudCommand(), a.completionCommand(), &cobra.Command{
+		Use: "version", Short: "Print the version", Args: cobra.NoArgs, Example: "  git docmancer version",
 		Run: func(cmd *cobra.Command, _ []string) {
 			fmt.Fprintln(a.stdout, "git docmancer version", cmd.Root().Version)
 		},
@@ -139,11 +146,14 @@ func (a *app) rootCommand() *cobra.Command {
 	return root
 }
 
+// release is set by the Makefile.
+var release string
+
 func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+	if info, ok := debug.ReadBuildInfo(); ok && release == "" {
 		return strings.TrimPrefix(info.Main.Version, "v")
 	}
-	return "(devel)"
+	return release
 }
 
 // group makes a command of others, with the first example of each.

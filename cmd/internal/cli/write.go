@@ -41,7 +41,7 @@ func keyFlags(cmd *cobra.Command) func() journal.Keys {
 
 // changing is inWorkspace for a command that changes one note. verb says what it did.
 func (a *app) changing(cmd *cobra.Command, verb string, run func(context.Context, *ops.Workspace, []string) (ops.Changed, error)) *cobra.Command {
-	dryRun := cmd.Flags().BoolP("dry-run", "n", false, "show the change, and make none")
+	dryRun := cmd.Flags().BoolP("dry-run", "n", false, dryRunUsage)
 	noStage := cmd.Flags().Bool("no-stage", false, "write a team note's file, and do not stage it")
 	acceptFlags(cmd, []string{"yes"}) // naming a team note is consent enough
 	return a.inWorkspace(cmd, func(ctx context.Context, w *ops.Workspace, args []string) error {
