@@ -95,10 +95,14 @@ type Machine struct {
 	Name string `json:"name"`
 }
 
-// Machine returns this machine's id, or "" before the first write.
+// Machine returns this machine's id, or "" before the first write and if it is damaged.
 func (h Home) Machine() string {
 	data, _ := os.ReadFile(h.State("machine"))
-	return strings.TrimSpace(string(data))
+	id := strings.TrimSpace(string(data))
+	if _, err := hex.DecodeString(id); err != nil { // it becomes part of paths
+		return ""
+	}
+	return id
 }
 
 // NewID mints a random id of so many hexadecimal digits.

@@ -32,16 +32,19 @@ func scratchEnv(home string) []string {
 }
 
 // TestScripts runs the program through git, with $WORK/home as the home and $STORE as its store.
-func TestScripts(t *testing.T) {
+func TestScripts(t *testing.T) { runScripts(t, "testdata/script") }
+
+func runScripts(t *testing.T, dir string, variables ...string) {
 	here, err := os.Getwd()
 	if err != nil {
 		t.Fatal(err)
 	}
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata/script", RequireExplicitExec: true, RequireUniqueNames: true,
+		Dir: dir, RequireExplicitExec: true, RequireUniqueNames: true,
 		Setup: func(env *testscript.Env) error {
 			home := filepath.Join(env.WorkDir, "home")
 			env.Vars = append(append(env.Vars, scratchEnv(home)...), "STORE="+filepath.Join(home, ".docmancer", "tree"), "SOURCE="+here)
+			env.Vars = append(env.Vars, variables...)
 			env.Defer(func() { _ = settle(home) })
 			env.Values[modelKey{}] = &mockModel{}
 			return os.MkdirAll(home, 0o700)

@@ -35,7 +35,7 @@ func (c Collector) Watch(ctx context.Context, chosen func(library.Collection) bo
 		select {
 		case <-ctx.Done():
 			return nil
-		case <-watcher.Errors: // events were lost, and a pass finds what they were
+		case <-watcher.Errors: //nolint:errcheck // events were lost, and a pass finds what they were
 		case event := <-watcher.Events:
 			if info, err := os.Lstat(event.Name); err != nil {
 				delete(watched, event.Name)

@@ -94,7 +94,9 @@ func (r *Reader) Search(query Query) (Results, error) {
 		scope.Shards = append(scope.Shards, c.ID())
 	}
 	m, fault := model.Open(r.home)
-	defer m.Close()
+	if m != nil {
+		defer m.Close()
+	}
 	const spare = 40 // what only their text shows may still lift these
 	found, err := index.Search(q, m, 2*query.Limit+spare, scope)
 	if err != nil {

@@ -115,12 +115,12 @@ func (a Assistant) render(ctx context.Context, t *Topic, all []recall.Item) erro
 	var lines []string
 	if a.Model != nil {
 		sources := a.fitting(t.items, a.room())
-		answer, err := a.write(ctx, digesting, sources, "Topic: "+t.Title, nil)
-		if errors.Is(err, provider.ErrNotSent) || ctx.Err() != nil {
+		switch answer, err := a.write(ctx, digesting, sources, "Topic: "+t.Title, nil); {
+		case errors.Is(err, provider.ErrNotSent) || ctx.Err() != nil:
 			return ctx.Err()
-		} else if err != nil || !answer.Known {
+		case err != nil || !answer.Known:
 			t.Fallback = cmp.Or(err, errors.New("the model had nothing to say")).Error()
-		} else {
+		default:
 			t.Model, lines = cmp.Or(a.Model.Model, a.Model.Name), []string{answer.Text + "\n"}
 		}
 	}

@@ -62,11 +62,12 @@ func (l *loop) call(ctx context.Context, offered []provider.Tool, call provider.
 	var result string
 	err := json.Unmarshal([]byte(cmp.Or(call.Arguments, "{}")), &args)
 	shown := len(l.conversation.Shown)
-	if !slices.ContainsFunc(offered, func(t provider.Tool) bool { return t.Name == call.Name }) {
+	switch {
+	case !slices.ContainsFunc(offered, func(t provider.Tool) bool { return t.Name == call.Name }):
 		err = errors.New("there is no such tool")
-	} else if err != nil {
+	case err != nil:
 		err = errors.New("its arguments are not the JSON that it takes")
-	} else {
+	default:
 		all := l.tools()
 		result, err = all[slices.IndexFunc(all, func(t tool) bool { return t.Name == call.Name })].run(ctx, args)
 	}
@@ -200,10 +201,8 @@ func (l *loop) proposeChange(ctx context.Context, args arguments) (_ string, err
 	p, err := l.propose(ctx, args.change, shown)
 	if err != nil && args.Action == restore {
 		return "", fmt.Errorf("%w. These can be restored:\n%s", err, shown)
-	} else if hinted, ok := errors.AsType[tree.Hinted](err); ok {
-		return "", fmt.Errorf("%w; %s", err, hinted.Hint())
 	} else if err != nil {
-		return "", err
+		return "", tree.WithHint(err)
 	}
 	l.turn.Proposals = append(l.turn.Proposals, p.ID)
 	return "Proposed. Nothing changes unless the person approves it.", nil

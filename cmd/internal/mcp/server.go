@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -111,11 +110,8 @@ func addTool[Args interface{ folder() string }](s *Server, tool *sdk.Tool, run f
 		if err == nil {
 			out, err = run(ctx, w, args)
 		}
-		if hinted, ok := errors.AsType[tree.Hinted](err); ok {
-			err = fmt.Errorf("%w; %s", err, hinted.Hint())
-		}
 		if err != nil {
-			return nil, nil, err
+			return nil, nil, tree.WithHint(err)
 		}
 		var text strings.Builder
 		encoder := json.NewEncoder(&text)

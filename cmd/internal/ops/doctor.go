@@ -1,8 +1,8 @@
 package ops
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"runtime"
@@ -15,7 +15,9 @@ import (
 	"git-docmancer/hooks/connect"
 	"git-docmancer/journal"
 	"git-docmancer/tree"
+	"git-docmancer/tree/library"
 	"git-docmancer/tree/model"
+	"git-docmancer/tree/project"
 	"git-docmancer/tree/recall"
 )
 
@@ -81,13 +83,17 @@ func (w *Workspace) examineHome(ctx context.Context) []Check {
 		return []Check{fault("store", connect.Warning, "there is none in "+store, `run "git docmancer setup"`)}
 	}
 	if err := w.store().Verify(ctx); err != nil {
-		fix := "restore " + store + " from a backup or a clone"
-		if hinted, ok := errors.AsType[tree.Hinted](err); ok {
-			fix = hinted.Hint()
-		}
+		fix := cmp.Or(tree.HintOf(err), "move "+store+`/.git elsewhere; the next command starts a new history from the notes, and "sync" or "backup restore" brings the old one back`)
 		return []Check{fault("store", connect.Failure, err.Error(), fix)}
 	}
 	checks := []Check{passed("store", store+" is sound")}
+	_, registryErr := project.Load(w.Home)
+	_, libraryErr := library.Collections(w.Home)
+	for _, err := range []error{registryErr, libraryErr} {
+		if err != nil {
+			checks = append(checks, fault("store", connect.Failure, err.Error(), tree.HintOf(err)))
+		}
+	}
 	if journal.NeedsWriter(w.Home) {
 		checks = append(checks, mendable("store", "its last change was interrupted", func(ctx context.Context) error {
 			_, err := w.store().Update(ctx, func(*journal.Tx) error { return nil })
@@ -120,8 +126,8 @@ func (w *Workspace) examineModel() []Check {
 		defer m.Close()
 		err = m.Verify()
 	}
-	if hinted, ok := errors.AsType[tree.Hinted](err); ok {
-		return []Check{fault("model", connect.Warning, err.Error(), hinted.Hint())}
+	if err != nil {
+		return []Check{fault("model", connect.Warning, err.Error(), tree.HintOf(err))}
 	} else if m == nil {
 		return nil
 	}

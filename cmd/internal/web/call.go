@@ -118,12 +118,7 @@ type failure struct {
 	Hint  string `json:"hint,omitempty"`
 }
 
-func failureOf(err error) failure {
-	if hinted, ok := errors.AsType[tree.Hinted](err); ok {
-		return failure{err.Error(), hinted.Hint()}
-	}
-	return failure{Error: err.Error()}
-}
+func failureOf(err error) failure { return failure{err.Error(), tree.HintOf(err)} }
 
 func fail(w http.ResponseWriter, status int, err error) { write(w, status, failureOf(err)) }
 

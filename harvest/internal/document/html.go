@@ -72,9 +72,10 @@ func (w *htmlWriter) words(text string) {
 
 func (w *htmlWriter) children(n *html.Node) {
 	for child := n.FirstChild; child != nil && w.err == nil; child = child.NextSibling {
-		if child.Type == html.TextNode {
+		switch child.Type {
+		case html.TextNode:
 			w.words(child.Data)
-		} else if child.Type == html.ElementNode {
+		case html.ElementNode:
 			w.element(child)
 		}
 	}

@@ -74,7 +74,7 @@ func readMarkdown(in *input, text string) error {
 			fence = ""
 		case fence == "" && (strings.HasPrefix(trimmed, "```") || strings.HasPrefix(trimmed, "~~~")):
 			fence = trimmed[:len(trimmed)-len(strings.TrimLeft(trimmed, trimmed[:1]))]
-		case fence == "" && trimmed != "" && strings.Contains("<ie", trimmed[:1]) && markup().MatchString(line):
+		case fence == "" && trimmed != "" && strings.ContainsAny(trimmed[:1], "<ie") && markup().MatchString(line):
 			line = ""
 		}
 		lines = append(lines, line)
@@ -140,5 +140,5 @@ func readUnderlined(in *input, text string) error {
 // adorns reports whether a line is one sign repeated, for about the length of a title.
 func adorns(line, title string) bool {
 	line = strings.TrimRight(line, " \t")
-	return len(line) >= max(3, utf8.RuneCountInString(strings.TrimSpace(title))-2) && strings.Contains(`=-~^"'+*#`, line[:1]) && strings.Trim(line, line[:1]) == ""
+	return len(line) >= max(3, utf8.RuneCountInString(strings.TrimSpace(title))-2) && strings.ContainsAny(line[:1], `=-~^"'+*#`) && strings.Trim(line, line[:1]) == ""
 }

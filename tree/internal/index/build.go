@@ -74,13 +74,13 @@ func newDocument(group *Group, number int, c counter) (bleveindex.Document, int)
 	for _, part := range [][]byte{header, []byte(source.Heading), []byte(source.Text), source.Data} {
 		data = append(binary.AppendUvarint(data, uint64(len(part))), part...)
 	}
-	c.add(source.Heading, 1)
-	c.add(source.Heading[strings.LastIndexByte(source.Heading, '\n')+1:], 1)
-	c.add(source.Text, 1)
+	c.add(source.Heading)
+	c.add(source.Heading[strings.LastIndexByte(source.Heading, '\n')+1:])
+	c.add(source.Text)
 	terms := c.field(termsField)
 	doc := append(storedDocument(data), terms)
 	if number == 0 {
-		c.add(group.Title, 1)
+		c.add(group.Title)
 		doc = append(doc, c.field(titleField))
 		for _, name := range append(slices.Clip(group.Names), keyPrefix+group.Key) {
 			c.counts[name] = 1
@@ -96,8 +96,8 @@ type counter struct {
 	counts   map[string]int
 }
 
-func (c counter) add(text string, times int) {
-	c.analyzer.Terms(text, func(term Term) { c.counts[term.Text] += times })
+func (c counter) add(text string) {
+	c.analyzer.Terms(text, func(term Term) { c.counts[term.Text]++ })
 }
 
 // field returns what was counted, and starts anew.
