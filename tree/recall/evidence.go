@@ -111,6 +111,9 @@ func topicOf(turns []Item) string {
 	return turns[0].Title + "\n" + Opening(turns[0].Text, opening)
 }
 
+// maxPassages is how many of a session are searched, from its end: about 32 MiB, which are indexed in one piece.
+const maxPassages = 40_000
+
 // passages cuts turns into documents.
 func passages(turns []Item) []index.Doc {
 	var docs []index.Doc
@@ -120,7 +123,7 @@ func passages(turns []Item) []index.Doc {
 			docs = append(docs, doc)
 		}
 	}
-	return docs
+	return docs[max(len(docs)-maxPassages, 0):]
 }
 
 // TurnItems describes a session's own turns, but for what is excluded.

@@ -20,11 +20,18 @@ import (
 // Limits, in bytes.
 const (
 	maxTextFile = 64 << 20
+	maxCode     = 16 << 20
 	maxFile     = 512 << 20
 	maxExpanded = 1 << 30   // all the members of an archive
 	maxMember   = 256 << 20 // one that is read
 	maxText     = 64 << 20  // that one document yields
 	maxImage    = 5 << 20
+)
+
+// Limits on what is in memory all at once, as a tree.
+const (
+	maxTags  = 2_000_000 // of HTML
+	maxLines = 1_000_000 // of Markdown
 )
 
 // A Parser reads documents, from any number of goroutines.
@@ -78,18 +85,18 @@ func formats() []format {
 		{"mail", "pst", "", maxFile, readPST},
 		{"image", "png jpg jpeg gif webp", "", maxImage, readImage},
 		{"office", "doc xls ppt odt ods odp", "", maxFile, func(*input) error { return errOtherOffice }},
-		{"go", "go", "", maxTextFile, fromText(readGo)},
-		{"python", "py pyi", "", maxTextFile, fromText(python.read)},
-		{"javascript", "js jsx mjs cjs", "", maxTextFile, fromText(script.read)},
-		{"typescript", "ts tsx mts cts", "", maxTextFile, fromText(script.read)},
-		{"java", "java", "", maxTextFile, fromText(braced.read)},
-		{"csharp", "cs", "", maxTextFile, fromText(braced.read)},
-		{"kotlin", "kt kts", "", maxTextFile, fromText(braced.read)},
-		{"swift", "swift", "", maxTextFile, fromText(braced.read)},
-		{"php", "php", "", maxTextFile, fromText(braced.read)},
-		{"rust", "rs", "", maxTextFile, fromText(rust.read)},
-		{"ruby", "rb", "", maxTextFile, fromText(ruby.read)},
-		{"code", "c h cc cpp hpp sh bash sql proto graphql yaml yml toml tf", "", maxTextFile, fromText(readPlain)},
+		{"go", "go", "", maxCode, fromText(readGo)},
+		{"python", "py pyi", "", maxCode, fromText(python.read)},
+		{"javascript", "js jsx mjs cjs", "", maxCode, fromText(script.read)},
+		{"typescript", "ts tsx mts cts", "", maxCode, fromText(script.read)},
+		{"java", "java", "", maxCode, fromText(braced.read)},
+		{"csharp", "cs", "", maxCode, fromText(braced.read)},
+		{"kotlin", "kt kts", "", maxCode, fromText(braced.read)},
+		{"swift", "swift", "", maxCode, fromText(braced.read)},
+		{"php", "php", "", maxCode, fromText(braced.read)},
+		{"rust", "rs", "", maxCode, fromText(rust.read)},
+		{"ruby", "rb", "", maxCode, fromText(ruby.read)},
+		{"code", "c h cc cpp hpp sh bash sql proto graphql yaml yml toml tf", "", maxCode, fromText(readPlain)},
 	}
 }
 

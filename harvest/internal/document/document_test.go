@@ -148,6 +148,7 @@ func TestRefusals(t *testing.T) {
 		{"a.html", `<div id=root></div><noscript>Turn on JavaScript to see this page</noscript><script src=a.js></script>`, "without JavaScript"},
 		{"a.html", strings.Repeat("<div>", 100_000), "not readable as HTML"},
 		{"a.rtf", `{\rtf1` + strings.Repeat("{", 2000), "more than 1000 deep"},
+		{"a.html", strings.Repeat("<p>", maxTags+1), "tags"},
 		{"a.js", strings.Repeat("f();", 10_000), "is minified"},
 		{"a.json", `{"a": [1, 2`, "breaks off at line 1"},
 		{"a.png", "x", "no provider"},

@@ -27,6 +27,9 @@ func parsePage(data []byte, mediaType string) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
+	if strings.Count(text, "<") > maxTags {
+		return page{}, fmt.Errorf("has more than %d tags; split it", maxTags)
+	}
 	root, err := html.Parse(strings.NewReader(text))
 	if err != nil {
 		return page{}, fmt.Errorf("is not readable as HTML: %w", err)

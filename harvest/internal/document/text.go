@@ -3,6 +3,7 @@ package document
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -61,6 +62,9 @@ var (
 )
 
 func readMarkdown(in *input, text string) error {
+	if strings.Count(text, "\n") > maxLines {
+		return fmt.Errorf("has more than %d lines; split it", maxLines)
+	}
 	document := markdown.Parse(text)
 	in.Title = document.Front.Get("title")
 	lines := make([]string, strings.Count(text[:len(text)-len(document.Body)], "\n"))
