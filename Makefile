@@ -26,7 +26,7 @@ install: build
 uninstall:
 	test "$$(readlink '$(prefix)/bin/docmancer')" != git-docmancer || rm '$(prefix)/bin/docmancer'
 	cd '$(prefix)' && rm -f bin/git-docmancer share/zsh/site-functions/_git-docmancer share/man/man1/git-docmancer-*.1 \
-		$(foreach name,docmancer git-docmancer,share/man/man1/$(name).1 share/bash-completion/completions/$(name) share/fish/vendor_completions.d/$(name).fish)
+		$(foreach name,docmancer git-docmancer,share/man/man1/$(name).1 share/bash-completion/completions/$(name)) share/fish/vendor_conf.d/git-docmancer.fish
 
 dist:
 	VERSION='$(VERSION)' LDFLAGS='$(LDFLAGS)' .ci/dist

@@ -16,8 +16,8 @@ import (
 	"git-docmancer/tree/team"
 )
 
-// Deadline is how long a hook may keep an agent waiting. A late one says nothing.
-const Deadline = 1500 * time.Millisecond
+// hookDeadline is how long a hook may keep an agent waiting. A late one says nothing.
+const hookDeadline = 1500 * time.Millisecond
 
 // A Call is one run of a hook.
 type Call struct {
@@ -42,7 +42,7 @@ type scene struct {
 	project.Place
 }
 
-// Handle answers a call within the Deadline, whatever its input or the state of
+// Handle answers a call within the hookDeadline, whatever its input or the state of
 // the store. An error is for the log: the caller must still exit 0.
 func Handle(call Call) error {
 	speak := dialects[call.Agent]
@@ -78,9 +78,9 @@ func Handle(call Call) error {
 	return err
 }
 
-// inTime runs work, and gives it up at the Deadline or if it panics.
+// inTime runs work, and gives it up at the hookDeadline or if it panics.
 func inTime(work func(context.Context) (Delivery, error)) (Delivery, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), Deadline)
+	ctx, cancel := context.WithTimeout(context.Background(), hookDeadline)
 	defer cancel()
 	type outcome struct {
 		Delivery
@@ -100,7 +100,7 @@ func inTime(work func(context.Context) (Delivery, error)) (Delivery, error) {
 	case o := <-done:
 		return o.Delivery, o.err
 	case <-ctx.Done():
-		return Delivery{}, fmt.Errorf("the hook took more than %v: %w", Deadline, ctx.Err())
+		return Delivery{}, fmt.Errorf("the hook took more than %v: %w", hookDeadline, ctx.Err())
 	}
 }
 

@@ -117,7 +117,7 @@ func (in *importer) take(file Import, result *Imported) error {
 	}
 	var note *tree.Note
 	if err == nil && record.Note != "" {
-		note, err = in.OpenID(record.Note)
+		note, err = in.openID(record.Note)
 	}
 	if err != nil {
 		return err

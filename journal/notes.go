@@ -127,8 +127,8 @@ func (tx *Tx) Reader() (_ *recall.Reader, err error) {
 	return tx.reader, err
 }
 
-// OpenID is Open for the note with an id. It returns nil if there is none.
-func (tx *Tx) OpenID(id string) (*tree.Note, error) {
+// openID is Open for the note with an id. It returns nil if there is none.
+func (tx *Tx) openID(id string) (*tree.Note, error) {
 	reader, err := tx.Reader()
 	if err != nil {
 		return nil, err

@@ -14,8 +14,8 @@ import (
 	"git-docmancer/tree/redact"
 )
 
-// ProposalPrefix starts the ref of each proposal: a branch with one commit, whose approval is a merge.
-const ProposalPrefix = "refs/heads/proposal/"
+// proposalPrefix starts the ref of each proposal: a branch with one commit, whose approval is a merge.
+const proposalPrefix = "refs/heads/proposal/"
 
 // maxProposals bounds those that wait, so that an agent in a loop cannot bury the user.
 const maxProposals = 500
@@ -61,12 +61,12 @@ func (tx *Tx) Offer(message git.Message, inspect func() error) (proposal string,
 		return "", err
 	}
 	if tx.base != "" {
-		if waiting, err := tx.repo.Refs(tx.ctx, ProposalPrefix); err != nil || len(waiting) >= maxProposals {
+		if waiting, err := tx.repo.Refs(tx.ctx, proposalPrefix); err != nil || len(waiting) >= maxProposals {
 			return "", cmp.Or(err, tree.Hint(fmt.Errorf("%d proposals are waiting already", len(waiting)), `the user settles them with "git docmancer proposals"`))
 		}
 	}
 	proposal = tree.NewID(8)
-	tx.MoveBranch(git.RefUpdate{Ref: ProposalPrefix + proposal, New: tx.Tip()})
+	tx.MoveBranch(git.RefUpdate{Ref: proposalPrefix + proposal, New: tx.Tip()})
 	tx.main = main
 	return proposal, nil
 }
@@ -99,9 +99,9 @@ func Proposals(ctx context.Context, home tree.Home, prefix string) ([]Proposal, 
 		return proposals, err
 	}
 	defer store.Objects.Close()
-	refs, err := home.Repo().Refs(ctx, ProposalPrefix)
+	refs, err := home.Repo().Refs(ctx, proposalPrefix)
 	for ref, tip := range refs {
-		if id := strings.TrimPrefix(ref, ProposalPrefix); strings.HasPrefix(id, prefix) && err == nil {
+		if id := strings.TrimPrefix(ref, proposalPrefix); strings.HasPrefix(id, prefix) && err == nil {
 			var log []git.LogEntry
 			if log, err = home.Repo().Log(ctx, "--max-count=1", string(tip), "--"); err == nil {
 				proposals = append(proposals, Proposal{ID: id, commit: log[0]})
@@ -173,7 +173,7 @@ func (s Store) Approve(ctx context.Context, p Proposal) (out Outcome, err error)
 				return err
 			}
 		}
-		tx.MoveBranch(git.RefUpdate{Ref: ProposalPrefix + p.ID, Old: p.commit.ID})
+		tx.MoveBranch(git.RefUpdate{Ref: proposalPrefix + p.ID, Old: p.commit.ID})
 		err := tx.Commit(tx.User(), Message("approve", "Approve: "+p.Subject,
 			git.Trailer{Key: NoteTrailer, Value: p.commit.Trailer(NoteTrailer)}, git.Trailer{Key: AgentTrailer, Value: p.Agent}), p.commit.ID)
 		out.Commit = tx.Tip()
@@ -234,7 +234,7 @@ func noteAt(objects *git.Objects, path string, blob git.ID) (*tree.Note, error) 
 // Reject drops a proposal.
 func (s Store) Reject(ctx context.Context, p Proposal) error {
 	_, err := s.Update(ctx, func(tx *Tx) error {
-		tx.MoveBranch(git.RefUpdate{Ref: ProposalPrefix + p.ID, Old: p.commit.ID})
+		tx.MoveBranch(git.RefUpdate{Ref: proposalPrefix + p.ID, Old: p.commit.ID})
 		return nil
 	})
 	return err

@@ -121,7 +121,7 @@ func (r *reversal) revertNote(id string, n *reversed) error {
 	if err != nil {
 		return err
 	}
-	note, err := r.OpenID(id)
+	note, err := r.openID(id)
 	if err == nil && note == nil && n.after != nil && n.after.Says() == "" { // a page that says nothing is in no index
 		if note, err = r.Open(Target{ID: id, Path: n.after.Path}); errors.Is(err, ErrGone) {
 			return nil

@@ -69,7 +69,7 @@ func (tx *Tx) reconcile(note, before *tree.Note, supersedes []Target, out *Outco
 func (tx *Tx) rivals(note *tree.Note) ([]*tree.Note, error) {
 	var rivals []*tree.Note
 	for _, id := range note.Front.List(tree.ConflictsKey) {
-		rival, err := tx.OpenID(id)
+		rival, err := tx.openID(id)
 		if err != nil {
 			return nil, err
 		}

@@ -106,9 +106,9 @@ func (e Exclusions) Turn(project, text string) bool {
 	return e.Text(text) || e.quoted[project].In(text) || e.quoted[string(GlobalScope)].In(text)
 }
 
-// ParseExclusions reads the bullets under "Evidence path contains" and "Text
+// parseExclusions reads the bullets under "Evidence path contains" and "Text
 // contains". One of fewer than three characters would match too much, and is ignored.
-func ParseExclusions(text string) Exclusions {
+func parseExclusions(text string) Exclusions {
 	var e Exclusions
 	var list *[]string
 	for line := range strings.Lines(strings.ToLower(text)) {

@@ -81,7 +81,7 @@ func TestOpen(t *testing.T) {
 const exclusions = "# Exclusions\n\n- no filter yet\n\n## Evidence path contains\n\n- `~/Clients/`\n* /scratch/\n\n### text contains:\n+ \"Project Falcon\"\n- a\n"
 
 func TestExclusions(t *testing.T) {
-	home, e := gittest.Isolate(t), ParseExclusions(exclusions)
+	home, e := gittest.Isolate(t), parseExclusions(exclusions)
 	for path, want := range map[string]bool{
 		filepath.Join(home, "clients", "a.md"): true, filepath.Join(home, "clients"): true, "/srv/scratch": true, "/srv/scratchpad": false, "": false,
 	} {
@@ -94,7 +94,7 @@ func TestExclusions(t *testing.T) {
 			t.Errorf("Text(%q) = %v", text, !want)
 		}
 	}
-	if e.Stamp() == ParseExclusions("").Stamp() || e.Stamp() != ParseExclusions(exclusions+"\nProse.\n").Stamp() {
+	if e.Stamp() == parseExclusions("").Stamp() || e.Stamp() != parseExclusions(exclusions+"\nProse.\n").Stamp() {
 		t.Error("the stamp does not follow the filters")
 	}
 }
@@ -103,7 +103,7 @@ func FuzzParseExclusions(f *testing.F) {
 	f.Add(exclusions)
 	f.Add("# Text contains\n-\n- ``\n- \"\"\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		e := ParseExclusions(text + "\n# Text contains\n- Falcon\n")
+		e := parseExclusions(text + "\n# Text contains\n- Falcon\n")
 		if !e.Text("the falcon") || e.Text("") || e.Text("ab") {
 			t.Errorf("the filters are %v", e)
 		}

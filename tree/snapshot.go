@@ -119,7 +119,7 @@ func (s *Snapshot) Exclusions() (Exclusions, error) {
 		return Exclusions{}, fmt.Errorf("the store's %s %w", ExclusionsPath, err)
 	}
 	tombstones, err := s.Tombstones()
-	return ParseExclusions(text).With(tombstones...), err
+	return parseExclusions(text).With(tombstones...), err
 }
 
 // Exclusions returns the filters as main has them.

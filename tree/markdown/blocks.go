@@ -30,8 +30,8 @@ type block struct {
 	items []string // of a list: each with its children, without its marker
 }
 
-// MaxNesting bounds how deep quotes and lists may go.
-const MaxNesting = 64
+// maxNesting bounds how deep quotes and lists may go.
+const maxNesting = 64
 
 // blockParser has no inline parsers: only the outline is needed, and inline
 // parsing is quadratic on some input.
@@ -51,9 +51,9 @@ func checkNesting(body string) error {
 	number := 0
 	for line := range strings.Lines(body) {
 		number++
-		if prefix := markers().FindString(line); strings.Count(prefix, ">")+len(strings.Fields(strings.ReplaceAll(prefix, ">", " "))) > MaxNesting ||
-			len(prefix) > 8*MaxNesting {
-			return fmt.Errorf("nests lists or quotes more than %d deep, at line %d of its text", MaxNesting, number)
+		if prefix := markers().FindString(line); strings.Count(prefix, ">")+len(strings.Fields(strings.ReplaceAll(prefix, ">", " "))) > maxNesting ||
+			len(prefix) > 8*maxNesting {
+			return fmt.Errorf("nests lists or quotes more than %d deep, at line %d of its text", maxNesting, number)
 		}
 	}
 	return nil

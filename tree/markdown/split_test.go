@@ -65,7 +65,7 @@ func TestSplitNamesThePlace(t *testing.T) {
 
 func TestSplitRefusesDeepNesting(t *testing.T) {
 	for _, mark := range []string{">", "- ", "1. "} {
-		if _, err := Split("Fine.\n" + strings.Repeat(mark, MaxNesting+1) + "x"); err == nil || !strings.Contains(err.Error(), "line 2") {
+		if _, err := Split("Fine.\n" + strings.Repeat(mark, maxNesting+1) + "x"); err == nil || !strings.Contains(err.Error(), "line 2") {
 			t.Errorf("%q: %v", mark, err)
 		}
 	}

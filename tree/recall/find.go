@@ -29,7 +29,7 @@ func (r *Reader) Find(reach Reach, name string) (item Item, err error) {
 		everywhere, inReach := r.notes.ShardNames(), r.shards(reach, mandatory, advisory, history, inbox)
 		id := strings.ToLower(strings.TrimPrefix(name, tree.AddressPrefix))
 		lookups := []func() ([]index.Group, error){func() ([]index.Group, error) { return r.notes.Find(byID+id, everywhere...) }}
-		for _, file := range r.PathsFor(reach, name) {
+		for _, file := range r.pathsFor(reach, name) {
 			if !tree.IsMarkdown(file) {
 				file += ".md"
 			}
@@ -82,8 +82,8 @@ func teamLookups(teams index.Scope, reach Reach, name, id string) (lookups []fun
 	return lookups
 }
 
-// PathsFor returns the paths of the store that a name could be.
-func (r *Reader) PathsFor(reach Reach, name string) []string {
+// pathsFor returns the paths of the store that a name could be.
+func (r *Reader) pathsFor(reach Reach, name string) []string {
 	for _, file := range []string{tree.Untilde(name), filepath.Join(reach.Folder, name)} {
 		if rel, inside := tree.Within(r.home.Tree(), file); inside {
 			name = rel

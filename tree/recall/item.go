@@ -105,13 +105,13 @@ func (item Item) session() string {
 	return item.Provenance[0].Session
 }
 
-// StatusLifetime is how long a note on the state of work is delivered without being confirmed.
-const StatusLifetime = 30 * 24 * time.Hour
+// statusLifetime is how long a note on the state of work is delivered without being confirmed.
+const statusLifetime = 30 * 24 * time.Hour
 
 // IsLapsed reports whether an item is such a note, and older than that.
 func (item Item) IsLapsed() bool {
 	return item.Note != nil && item.Type == tree.Progress && item.Status == tree.Active && item.Authority != tree.Mandatory &&
-		!item.RecordedAt.IsZero() && time.Since(item.RecordedAt) > StatusLifetime
+		!item.RecordedAt.IsZero() && time.Since(item.RecordedAt) > statusLifetime
 }
 
 // Labels returns the words for what sets an item apart from a current piece of advice.

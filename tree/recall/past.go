@@ -29,7 +29,7 @@ func (r *Reader) at(revision string) (*tree.Snapshot, error) {
 
 // ReadAt is Read at a revision of the store.
 func (r *Reader) ReadAt(reach Reach, name, revision string) (Item, error) {
-	id, paths := strings.ToLower(strings.TrimPrefix(name, tree.AddressPrefix)), r.PathsFor(reach, name)
+	id, paths := strings.ToLower(strings.TrimPrefix(name, tree.AddressPrefix)), r.pathsFor(reach, name)
 	if now, err := r.Find(reach, name); err == nil {
 		id, paths = now.ID, nil
 	} else if !errors.Is(err, ErrNoNote) {
@@ -51,7 +51,7 @@ func (r *Reader) ReadAt(reach Reach, name, revision string) (Item, error) {
 
 // ReadFolder returns the notes below the folder that a name stands for, with their bodies.
 func (r *Reader) ReadFolder(reach Reach, name, revision string) ([]Item, error) {
-	for _, dir := range r.PathsFor(reach, name) {
+	for _, dir := range r.pathsFor(reach, name) {
 		if items, err := r.readBelow(strings.TrimSuffix(dir, "."), revision, nil); len(items) > 0 || err != nil {
 			return items, err
 		}

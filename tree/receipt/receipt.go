@@ -17,8 +17,8 @@ import (
 	"git-docmancer/tree"
 )
 
-// Lifetime is how long a session's receipts are kept after its last one.
-const Lifetime = 30 * 24 * time.Hour
+// lifetime is how long a session's receipts are kept after its last one.
+const lifetime = 30 * 24 * time.Hour
 
 // Forgot is the Event of a mark: the agent has lost what it was told before.
 const Forgot = "forgot"
@@ -147,11 +147,11 @@ func files(home tree.Home) ([]fs.FileInfo, error) {
 	return infos, err
 }
 
-// Prune removes the receipts that have passed their Lifetime.
+// Prune removes the receipts that have passed their lifetime.
 func Prune(home tree.Home) error {
 	infos, err := files(home)
 	for _, info := range infos {
-		if time.Since(info.ModTime()) > Lifetime {
+		if time.Since(info.ModTime()) > lifetime {
 			err = errors.Join(err, os.Remove(filepath.Join(dir(home), info.Name())))
 		}
 	}

@@ -47,12 +47,6 @@ func Text(text string) (string, int) {
 	return b.String(), count
 }
 
-// Found reports whether text holds a secret.
-func Found(text string) bool {
-	_, count := Text(text)
-	return count > 0
-}
-
 // A Counter redacts several texts and counts their secrets.
 type Counter int
 

@@ -95,7 +95,7 @@ func TestOrdinaryTextIsLeftAlone(t *testing.T) {
 func TestCounter(t *testing.T) {
 	var counter Counter
 	texts := []string{"TOKEN=" + random, "plain", "SECRET=" + random}
-	if counter.All(texts); counter != 2 || Found(strings.Join(texts, "\n")) {
+	if counter.All(texts); counter != 2 || counter.Text(strings.Join(texts, "\n")) != strings.Join(texts, "\n") {
 		t.Errorf("counted %d, and left %q", counter, texts)
 	}
 }

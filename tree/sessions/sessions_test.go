@@ -95,11 +95,11 @@ func TestShortIDsOfOneMinuteDiffer(t *testing.T) {
 
 func checkCapsule(t *testing.T, s *evidence.Session, narrowing Narrowing) {
 	t.Helper()
-	text, err := Capsule(s, Summarize(s), narrowing)
+	text, err := Capsule(s, summarize(s), narrowing)
 	if err != nil {
 		return
 	}
-	if again, _ := Capsule(s, Summarize(s), narrowing); again != text || len(text) > 4*narrowing.Budget || !utf8.ValidString(text) ||
+	if again, _ := Capsule(s, summarize(s), narrowing); again != text || len(text) > 4*narrowing.Budget || !utf8.ValidString(text) ||
 		strings.Contains(text, "<!--") || strings.Contains(text, "\x1b") || strings.Count(text, "\n#") > 8 || !strings.Contains(text, "## What was asked") {
 		t.Errorf("within %d tokens:\n%s", narrowing.Budget, text)
 	}

@@ -61,7 +61,7 @@ const quarter = 15 * 60 // seconds; every time zone is a whole number of them of
 
 // DigestOf sums up a session that has passed its Without.
 func DigestOf(s *evidence.Session) Digest {
-	d := Digest{Summary: Summarize(s), Remarks: remarksOf(s)}
+	d := Digest{Summary: summarize(s), Remarks: remarksOf(s)}
 	for _, turn := range s.Own() {
 		if when := cmp.Or(turn.Time, s.Ended); !when.IsZero() {
 			d.Active = append(d.Active, when.Unix()/quarter)
@@ -76,8 +76,8 @@ func (d Digest) WasActive(start, end time.Time) bool {
 	return slices.ContainsFunc(d.Active, func(at int64) bool { return at >= start.Unix()/quarter && at < end.Unix()/quarter })
 }
 
-// Summarize returns the facts about a session.
-func Summarize(s *evidence.Session) Summary {
+// summarize returns the facts about a session.
+func summarize(s *evidence.Session) Summary {
 	summary := Summary{
 		Address: s.Address(), Agent: s.Agent, ID: s.ID, ProjectID: s.Project, Title: s.Title, Folder: s.Folder, Branch: s.Branch,
 		Machine: s.Machine, Source: s.Source.Path, Parent: s.Parent, Subagent: s.Subagent, ForkOf: s.ForkOf,
@@ -155,13 +155,13 @@ func Nest(all []Summary) []Summary {
 		}
 	}
 	slices.SortStableFunc(primaries, func(a, b Summary) int {
-		return cmp.Or(cmp.Compare(a.Project, b.Project), b.LastActive().Compare(a.LastActive()))
+		return cmp.Or(cmp.Compare(a.Project, b.Project), b.lastActive().Compare(a.lastActive()))
 	})
 	return primaries
 }
 
-// LastActive returns when the session, or the last of its forks, ended.
-func (s Summary) LastActive() time.Time {
+// lastActive returns when the session, or the last of its forks, ended.
+func (s Summary) lastActive() time.Time {
 	last := s.Ended
 	for _, fork := range s.Forks {
 		if fork.Ended.After(last) {

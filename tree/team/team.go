@@ -24,8 +24,8 @@ const Dir = ".docmancer/tree"
 // pythonDir is where the Python docmancer 0.6 kept them.
 const pythonDir = ".docmancer/memory"
 
-// MaxNotes is the number of team notes past which no more are read.
-const MaxNotes = 20_000
+// maxNotes is the number of team notes past which no more are read.
+const maxNotes = 20_000
 
 // IsNote reports whether a path from the project's top can hold a team note.
 func IsNote(name string) bool {
@@ -75,13 +75,13 @@ func Open(ctx context.Context, home tree.Home, at project.Location) (*Checkout, 
 	}
 	slices.SortStableFunc(c.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	c.Files = slices.CompactFunc(c.Files, func(a, b File) bool { return a.Path == b.Path })
-	c.Files = c.Files[:min(len(c.Files), MaxNotes)]
+	c.Files = c.Files[:min(len(c.Files), maxNotes)]
 	return c, err
 }
 
 func (c *Checkout) walk(dir string) {
 	_ = filepath.WalkDir(filepath.Join(c.top, dir), func(file string, entry fs.DirEntry, _ error) error { // what cannot be listed has nothing
-		if len(c.Files) >= MaxNotes {
+		if len(c.Files) >= maxNotes {
 			return fs.SkipAll
 		}
 		if name := filepath.ToSlash(file[len(c.top)+1:]); entry != nil && entry.Type().IsRegular() && IsNote(name) {

@@ -74,7 +74,10 @@ func (a *app) resolveCommand() *cobra.Command {
 		if rules := keep || ruling.Both || ruling.Truth != ""; rules != (len(args) > 0) || !rules && !patch {
 			return ops.Usagef("name a note, and say --keep, --keep-both or --truth")
 		}
-		if ruling.Notes = args; len(args) > 0 {
+		for _, name := range args {
+			ruling.Notes = append(ruling.Notes, ops.Named{Name: name})
+		}
+		if len(args) > 0 {
 			note, err := w.Resolve(ctx, ruling)
 			if err != nil {
 				return err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,7 +13,6 @@ import (
 
 	"git-docmancer/cmd/internal/manual"
 	"git-docmancer/cmd/internal/ops"
-	"git-docmancer/git"
 	"git-docmancer/journal"
 	"git-docmancer/tree"
 )
@@ -46,16 +46,9 @@ func (a *app) manualCommand() *cobra.Command {
 }
 
 func writeBelow(dir string, files map[string]string) error {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return err
-	}
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return err
-	}
-	defer root.Close()
 	for name, text := range files {
-		if err := git.WriteShared(root, name, []byte(text)); err != nil {
+		path := filepath.Join(dir, name)
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
 			return err
 		}
 	}

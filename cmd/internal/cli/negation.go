@@ -28,8 +28,12 @@ func addNegations(cmd *cobra.Command) {
 		if !isNegative {
 			opposite = "no-" + flag.Name
 		}
-		if flag.Value.Type() == "bool" {
-			add(opposite, func(on bool) error { return flags.Set(flag.Name, strconv.FormatBool(!on)) })
+		if flag.Value.Type() == "bool" && !flag.Hidden {
+			add(opposite, func(on bool) error {
+				err := flags.Set(flag.Name, strconv.FormatBool(!on))
+				flag.Changed = !on || len(flag.Annotations) == 0 // a switch that is off excludes no other of its group
+				return err
+			})
 		}
 	})
 	add("no-color", func(bool) error { return flags.Set("color", "never") })

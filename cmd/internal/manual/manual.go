@@ -25,13 +25,12 @@ func Completion(shell string) string {
 // Files returns what belongs below a prefix such as /usr, by path.
 func Files(root *cobra.Command) map[string]string {
 	files := map[string]string{
-		"share/bash-completion/completions/git-docmancer":    Completion("bash"),
-		"share/bash-completion/completions/docmancer":        Completion("bash"),
-		"share/zsh/site-functions/_git-docmancer":            Completion("zsh"),
-		"share/fish/vendor_completions.d/git-docmancer.fish": Completion("fish"),
-		"share/fish/vendor_completions.d/docmancer.fish":     "complete -c docmancer -w git-docmancer\n",
-		"share/man/man1/git-docmancer.1":                     rootPage(root),
-		"share/man/man1/docmancer.1":                         ".so man1/git-docmancer.1\n",
+		"share/bash-completion/completions/git-docmancer": Completion("bash"),
+		"share/bash-completion/completions/docmancer":     Completion("bash"),
+		"share/zsh/site-functions/_git-docmancer":         Completion("zsh"),
+		"share/fish/vendor_conf.d/git-docmancer.fish":     Completion("fish"),
+		"share/man/man1/git-docmancer.1":                  rootPage(root),
+		"share/man/man1/docmancer.1":                      ".so man1/git-docmancer.1\n",
 	}
 	for _, cmd := range shown(root) {
 		files["share/man/man1/git-docmancer-"+cmd.Name()+".1"] = commandPage(cmd)

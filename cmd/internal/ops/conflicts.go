@@ -67,7 +67,7 @@ func (w *Workspace) Common(ctx context.Context, want Reach) (agreements []recall
 
 // A Ruling is a journal.Ruling with its notes by name. The first is the one that it is about.
 type Ruling struct {
-	Notes []string
+	Notes []Named
 	Both  bool
 	Truth string
 }
@@ -75,9 +75,9 @@ type Ruling struct {
 // Resolve commits a ruling.
 func (w *Workspace) Resolve(ctx context.Context, ruling Ruling) (Changed, error) {
 	targets := make([]journal.Target, len(ruling.Notes))
-	for i, name := range ruling.Notes {
+	for i, named := range ruling.Notes {
 		var err error
-		if _, targets[i], _, err = w.target(ctx, Named{Name: name}); err != nil {
+		if _, targets[i], _, err = w.target(ctx, named); err != nil {
 			return Changed{}, err
 		}
 	}

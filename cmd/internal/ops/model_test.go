@@ -95,7 +95,7 @@ func (w *world) act(note recall.Item) bool {
 			w.forgotten[gone.ID] = gone.Text
 		}
 	case len(note.Conflicts) > 0:
-		for _, loser := range must(w.w.Resolve(ctx, Ruling{Notes: []string{note.ID}}))(w).Superseded {
+		for _, loser := range must(w.w.Resolve(ctx, Ruling{Notes: []Named{{Name: note.ID}}}))(w).Superseded {
 			w.overruled[loser.ID] = loser.Text
 		}
 	default:

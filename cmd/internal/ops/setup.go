@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strconv"
 	"strings"
 
 	"git-docmancer/git"
@@ -86,42 +85,4 @@ func (w *Workspace) Suggest(ctx context.Context) (best *Suggestion, err error) {
 		return err
 	})
 	return best, err
-}
-
-// Preferences are the settings that a front end may change.
-type Preferences struct {
-	Budget   int            `json:"budget"`
-	Evidence tree.Retention `json:"evidence"`
-	AutoSync bool           `json:"auto_sync"`
-}
-
-// Preferences returns those that hold here.
-func (w *Workspace) Preferences() Preferences { return Preferences{w.Budget, w.Evidence, w.AutoSync} }
-
-// Prefer writes those that differ to the user's global Git configuration. With onlyHere the budget is this project's alone.
-func (w *Workspace) Prefer(ctx context.Context, p Preferences, onlyHere bool) error {
-	switch {
-	case p.Budget < 0:
-		return Usagef("the budget cannot be negative")
-	case !slices.Contains([]tree.Retention{tree.KeepEvidence, tree.WhileSourceExists, tree.NoEvidence}, p.Evidence):
-		return Usagef("evidence is one of keep, source and off")
-	}
-	changes, own := map[string]string{}, "docmancer."+w.MainWorkTree()+".budget"
-	if onlyHere {
-		changes[own] = strconv.Itoa(p.Budget)
-	} else if p.Budget != w.Budget {
-		changes["docmancer.budget"], changes[own] = strconv.Itoa(p.Budget), ""
-	}
-	if p.Evidence != w.Evidence {
-		changes["docmancer.evidence"] = string(p.Evidence)
-	}
-	if p.AutoSync != w.AutoSync {
-		changes["docmancer.sync"] = map[bool]string{true: "auto", false: "manual"}[p.AutoSync]
-	}
-	for key, value := range changes {
-		if err := git.SetGlobal(ctx, key, value); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -61,11 +61,20 @@ func (w *Workspace) PlanPromotion(ctx context.Context, names []string, like team
 	if err != nil {
 		return nil, err
 	}
-	notes := make([]*tree.Note, len(names))
+	here, notes := "", make([]*tree.Note, len(names))
+	err = w.read(ctx, Reach{}, func(_ *recall.Reader, reach recall.Reach) error {
+		here = reach.Project.Name
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
 	for i, name := range names {
 		like.Note, _, _, err = w.target(ctx, Named{Name: name})
 		switch item := like.Note; {
 		case err != nil:
+		case item.Project != "" && item.Project != here:
+			err = tree.Hint(fmt.Errorf("%s belongs to the project %s", item.Path, item.Project), "promote it there, or move it here first")
 		case item.Scope == tree.TeamScope && like.Instructions: // a teammate's
 			if notes[i], err = c.Open(item.Path, ""); err == nil {
 				notes[i].Front.SetBare(teams.InstructionsKey, "true")

@@ -128,34 +128,3 @@ func write(w http.ResponseWriter, status int, body any) {
 	w.WriteHeader(status)
 	_ = jsonv2.MarshalWrite(w, body, jsonv1.DefaultOptionsV1(), jsonv2.FormatNilSliceAsNull(false), jsonv2.FormatNilMapAsNull(false)) // the client has gone
 }
-
-// consent is the part of a call that changes something outside the store. Without Seen the call returns its plan.
-type consent struct {
-	Seen string `json:"seen,omitempty"` // the digest of the plan that the user has agreed to
-}
-
-// A planned is a change before or after it is made.
-type planned struct {
-	Files   []fileChange `json:"files"`
-	Notes   []string     `json:"notes"` // what else the user should know
-	Digest  string       `json:"digest"`
-	Applied bool         `json:"applied"`
-}
-
-type fileChange struct {
-	Path   string `json:"path"`
-	Action string `json:"action"`
-	Diff   string `json:"diff"`
-}
-
-// carryOut applies a plan if it is the very one that was agreed to.
-func (c consent) carryOut(p planned, apply func() error) (planned, error) {
-	switch p.Digest = tree.ContentHash(tree.Record(p)); c.Seen {
-	case "":
-		return p, nil
-	case p.Digest:
-		p.Applied = true
-		return p, apply()
-	}
-	return p, tree.Hint(errors.New("the plan has changed since it was shown, and nothing was done"), "look at it again")
-}

@@ -27,6 +27,7 @@ const maxChats = 64
 type chat struct {
 	chatState
 	whole   *assistant.Conversation // of which the state has what is visible
+	project string                  // its folder
 	request string                  // the id of the one that began the last turn
 	stop    func()
 }
@@ -56,8 +57,8 @@ var errBusy = tree.Hint(errors.New("the conversation is still answering"), "wait
 // find returns a conversation: one that is busy or temporary as it is held, and any other as it was last saved,
 // perhaps by the command line. The caller holds the lock.
 func (all *chats) find(w *ops.Workspace, id string) (*chat, error) {
-	c := &chat{}
-	if at := slices.IndexFunc(all.recent, func(c *chat) bool { return c.Conversation.ID == id }); at >= 0 {
+	c := &chat{project: w.MainWorkTree()}
+	if at := slices.IndexFunc(all.recent, func(held *chat) bool { return held.Conversation.ID == id && held.project == c.project }); at >= 0 {
 		if c = all.recent[at]; c.Pending != nil || c.whole.Temporary || len(c.whole.Turns) == 0 {
 			return c, nil
 		}
@@ -103,7 +104,7 @@ func (s *Server) say(_ context.Context, w *ops.Workspace, args saying) (identifi
 	if at := slices.IndexFunc(s.chats.recent, func(c *chat) bool { return c.request == args.Request }); at >= 0 && args.Request != "" {
 		return identified{s.chats.recent[at].Conversation.ID}, nil
 	}
-	c := &chat{whole: assistant.NewConversation(args.Temporary)}
+	c := &chat{whole: assistant.NewConversation(args.Temporary), project: w.MainWorkTree()}
 	if args.ID != "" {
 		if c, err = s.chats.find(w, args.ID); err != nil {
 			return identified{}, err
@@ -186,16 +187,18 @@ func (s *Server) stopChat(_ context.Context, w *ops.Workspace, args identified) 
 
 type rewinding struct {
 	identified
-	Turn   int  `json:"turn"` // from 1
-	DryRun bool `json:"dry_run,omitempty"`
+	consent
+	Turn int `json:"turn"` // from 1
 }
 
-func (s *Server) rewind(ctx context.Context, w *ops.Workspace, args rewinding) (done journal.Undone, err error) {
+func (s *Server) rewind(ctx context.Context, w *ops.Workspace, args rewinding) (done reversal, err error) {
 	err = s.withChat(w, args.ID, func(c *chat) (err error) {
 		if c.Pending != nil {
 			return errBusy
 		}
-		done, err = assistant.Assistant{Workspace: w}.Rewind(ctx, c.whole, args.Turn, args.DryRun)
+		done, err = args.reverse(func(dryRun bool) (journal.Undone, error) {
+			return assistant.Assistant{Workspace: w}.Rewind(ctx, c.whole, args.Turn, dryRun)
+		})
 		c.Conversation, c.Failure = c.whole.Visible(), nil
 		return err
 	})

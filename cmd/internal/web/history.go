@@ -26,13 +26,15 @@ func timeline(ctx context.Context, w *ops.Workspace, args history) ([]journal.Ev
 }
 
 type undoing struct {
+	consent
 	Revision string `json:"revision_id"`
-	DryRun   bool   `json:"dry_run,omitempty"`
 }
 
-func undo(ctx context.Context, w *ops.Workspace, args undoing) (journal.Undone, error) {
-	w.DryRun = args.DryRun
-	return w.Undo(ctx, journal.Undo{Revision: args.Revision})
+func undo(ctx context.Context, w *ops.Workspace, args undoing) (reversal, error) {
+	return args.reverse(func(dryRun bool) (journal.Undone, error) {
+		w.DryRun = dryRun
+		return w.Undo(ctx, journal.Undo{Revision: args.Revision})
+	})
 }
 
 type limit struct {

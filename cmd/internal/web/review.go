@@ -45,16 +45,20 @@ func cut[T any](list *[]T) int {
 }
 
 type ruling struct {
-	Notes []string `json:"notes"` // the one that holds goes first
-	Both  bool     `json:"both,omitempty"`
-	Truth string   `json:"truth,omitempty"`
+	Notes []named `json:"notes"` // the one that holds goes first
+	Both  bool    `json:"both,omitempty"`
+	Truth string  `json:"truth,omitempty"`
 }
 
 func resolve(ctx context.Context, w *ops.Workspace, args ruling) (ops.Changed, error) {
 	if len(args.Notes) == 0 {
 		return ops.Changed{}, ops.Usagef("name a note")
 	}
-	return w.Resolve(ctx, ops.Ruling(args))
+	ruling := ops.Ruling{Both: args.Both, Truth: args.Truth}
+	for _, note := range args.Notes {
+		ruling.Notes = append(ruling.Notes, ops.Named(note))
+	}
+	return w.Resolve(ctx, ruling)
 }
 
 type verdict struct {

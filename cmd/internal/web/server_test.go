@@ -193,3 +193,30 @@ func TestABusyPortIsPassedOver(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestWhatHasChangedSinceItWasShownIsLeftAlone(t *testing.T) {
+	s := newSite(t, false)
+	field := func(path, body, name string) string {
+		return gjson.Get(s.post(http.StatusOK, path, body).Body.String(), name).String()
+	}
+	remember := func(text string) string {
+		return field("/api/notes/remember", `{"scope": "global", "text": "`+text+`"}`, "memory_id")
+	}
+	first, second := remember("The API is on port 3000."), remember("The API is on port 8080.")
+	s.post(http.StatusUnprocessableEntity, "/api/review/resolve", fmt.Sprintf(`{"notes": [{"name": %q}, {"name": %q, "content_hash": "of an older text"}]}`, first, second))
+
+	id := field("/api/chat/say", `{"text": "Which port?", "request": "r"}`, "id")
+	s.work.Wait()
+	seen := field("/api/chat/rewind", fmt.Sprintf(`{"id": %q, "turn": 1}`, id), "digest")
+	later := remember("Tea is at four.")
+	s.post(http.StatusUnprocessableEntity, "/api/chat/rewind", fmt.Sprintf(`{"id": %q, "turn": 1, "seen": %q}`, id, seen))
+	for _, note := range []string{second, later} {
+		if status := field("/api/notes/read", `{"name": "`+note+`"}`, "status"); status != "active" {
+			t.Errorf("%s is %s", note, status)
+		}
+	}
+
+	id = field("/api/chat/say", `{"text": "Which port?", "request": "r2", "temporary": true}`, "id")
+	s.work.Wait()
+	s.post(http.StatusUnprocessableEntity, "/api/chat/read?project="+t.TempDir(), `{"id": "`+id+`"}`)
+}

@@ -36,13 +36,8 @@ func (s *Server) settings(_ context.Context, w *ops.Workspace, _ none) (all sett
 	return all, err
 }
 
-type preferences struct {
-	ops.Preferences
-	OnlyHere bool `json:"only_here"`
-}
-
-func prefer(ctx context.Context, w *ops.Workspace, args preferences) (none, error) {
-	return none{}, w.Prefer(ctx, args.Preferences, args.OnlyHere)
+func prefer(ctx context.Context, w *ops.Workspace, args ops.Preferences) (none, error) {
+	return none{}, w.Prefer(ctx, args)
 }
 
 type remote struct {

@@ -95,3 +95,15 @@ test("markup in a note stays text", async ({ app, page, home }) => {
   await expect(page.locator(".prose")).toContainText(/<img src=x.*go.*\[image: pixel\].*<script>/);
   await expect(page.locator(".prose :is(a, img, script)")).toHaveCount(0);
 });
+
+test("an edit outlasts its note", async ({ app, page, home }) => {
+  const { memory_id } = home.json("remember", "Backups run nightly.");
+  app.expectsRefusals = true;
+  await app.open(`/memory/note/${memory_id}`);
+  await app.button("Edit").click();
+  await page.getByLabel("Text").fill("Snapshots are taken hourly.");
+  home.run("undo");
+  await expect(page.getByRole("alert")).toContainText("The note is gone");
+  await app.button("Save").click();
+  await expect(page.getByRole("article")).toContainText("Snapshots are taken hourly");
+});

@@ -3,10 +3,14 @@ import { expect, test } from "./fixtures";
 test("settings reach Git's configuration", async ({ app, page, home, model }) => {
   await app.open("/settings");
   await page.getByLabel("Budget", { exact: true }).fill("250");
+  await page.getByLabel("Budget for shop-api").fill("0");
   await page.getByLabel("Theme").selectOption("dark");
+  home.git("config", "--global", "docmancer.evidence", "source");
   await app.button("Save").click();
   await expect(page.getByText("Saved in your Git configuration")).toBeVisible();
   expect(home.git("config", "docmancer.budget")).toBe("250\n");
+  expect(home.git("config", `docmancer.${home.project}.budget`)).toBe("0\n");
+  await expect(page.getByLabel("Keep sessions")).toHaveValue("source");
   await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
   await page.getByLabel("Theme").selectOption("system");
   await app.audit();

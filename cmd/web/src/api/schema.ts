@@ -9,7 +9,7 @@ export interface Calls {
   "chat/instruct": [WebText, Record<string, never>];
   "chat/list": [Record<string, never>, AssistantHeading[]];
   "chat/read": [WebFollowing, WebChatState];
-  "chat/rewind": [WebRewinding, JournalUndone];
+  "chat/rewind": [WebRewinding, WebReversal];
   "chat/say": [WebSaying, WebIdentified];
   "chat/stop": [WebIdentified, Record<string, never>];
   "deliveries/list": [WebLimit, ReceiptReceipt[]];
@@ -50,11 +50,11 @@ export interface Calls {
   "sessions/posture": [Record<string, never>, WebPostures];
   "sessions/read": [WebIdentified, OpsReading];
   "settings/pin": [Record<string, never>, WebDigits];
-  "settings/prefer": [WebPreferences, Record<string, never>];
+  "settings/prefer": [OpsPreferences, Record<string, never>];
   "settings/read": [Record<string, never>, WebSettings];
   "settings/sync": [WebRemote, ExchangeReport];
   "timeline/list": [WebHistory, JournalEvent[]];
-  "timeline/undo": [WebUndoing, JournalUndone];
+  "timeline/undo": [WebUndoing, WebReversal];
 }
 
 export type AssistantConversation = {
@@ -468,9 +468,10 @@ export type OpsPosture = {
 };
 
 export type OpsPreferences = {
-  budget: number;
-  evidence: string;
-  auto_sync: boolean;
+  budget?: string;
+  project_budget?: string;
+  evidence?: string;
+  auto_sync?: boolean;
 };
 
 export type OpsReading = {
@@ -961,13 +962,6 @@ export type WebPostures = {
   activity: OpsActivity[];
 };
 
-export type WebPreferences = {
-  only_here: boolean;
-  budget: number;
-  evidence: string;
-  auto_sync: boolean;
-};
-
 export type WebPreset = {
   name: string;
   service: string;
@@ -1009,6 +1003,15 @@ export type WebRenaming = {
   to: string;
 };
 
+export type WebReversal = {
+  digest: string;
+  subject: string;
+  revision_id: string;
+  changes: JournalNoteChange[];
+  kept: TreeProblem[];
+  proposal?: string;
+};
+
 export type WebRevision = {
   name: string;
   scope?: string;
@@ -1020,12 +1023,12 @@ export type WebRevision = {
 
 export type WebRewinding = {
   turn: number;
-  dry_run?: boolean;
   id: string;
+  seen?: string;
 };
 
 export type WebRuling = {
-  notes: string[];
+  notes: WebNamed[];
   both?: boolean;
   truth?: string;
 };
@@ -1076,7 +1079,7 @@ export type WebText = {
 
 export type WebUndoing = {
   revision_id: string;
-  dry_run?: boolean;
+  seen?: string;
 };
 
 export type WebVerdict = {

@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import { call } from "../api/client";
 import { refresh } from "../api/hooks";
-import type { Calls, JournalUndone } from "../api/schema";
+import type { Calls, WebReversal } from "../api/schema";
 import { Changes, Diff } from "./diff";
 import { sentence } from "./format";
 import { Button, type Children, Loaded, Problem, submitting, Tag } from "./parts";
@@ -12,13 +12,23 @@ import { toast } from "./toast";
 /** The browser's modal dialog, open while it is rendered. */
 export function Modal({ label, kind = "", close, children }: Children & { label: string; kind?: string; close: () => void }) {
   const dialog = useRef<HTMLDialogElement>(null);
+  const isLeaving = useRef(false); // the page takes it away, and not the user
   useLayoutEffect(() => {
     const element = dialog.current;
     element?.showModal();
-    return () => element?.close(); // which gives the focus back
+    return () => {
+      isLeaving.current = true;
+      element?.close(); // which gives the focus back
+    };
   }, []);
   return (
-    <dialog ref={dialog} class={kind} aria-label={label} onClose={close} closedby={kind === "palette" ? "any" : undefined}>
+    <dialog
+      ref={dialog}
+      class={kind}
+      aria-label={label}
+      onClose={() => isLeaving.current || close()}
+      closedby={kind === "palette" ? "any" : undefined}
+    >
       {children}
     </dialog>
   );
@@ -119,12 +129,12 @@ export function PlanDialog<N extends PlanName>({ name, args, ...rest }: Asking &
 }
 
 /** Takes something back, after saying which notes that changes. */
-export function UndoDialog({ undo, ...rest }: Asking & { id: unknown[]; undo: (dryRun: boolean) => Promise<JournalUndone> }) {
+export function UndoDialog({ undo, ...rest }: Asking & { id: unknown[]; undo: (seen?: string) => Promise<WebReversal> }) {
   return (
     <PreviewDialog
       {...rest}
-      preview={() => undo(true)}
-      apply={() => undo(false).then((done) => done.subject && toast(done.subject))}
+      preview={() => undo()}
+      apply={(plan) => undo(plan.digest).then((done) => done.subject && toast(done.subject))}
       show={({ changes, kept }) => (
         <>
           {changes.length === 0 ? <p>No note changes.</p> : <Changes of={changes} />}

@@ -52,6 +52,7 @@ export function Changes({ of, more = 0, linked }: { of: JournalNoteChange[]; mor
         <li key={change.after_path ?? change.before_path}>
           <Tag tone={tones[change.operation]}>{change.operation}</Tag>
           {linked && change.after_path ? <Link href={`/memory/note/${change.file_id}`}>{change.title}</Link> : <span>{change.title}</span>}
+          <span class="muted small">{(change.after_path ?? change.before_path)?.match(/^projects\/([^/]+)/)?.[1] ?? "global"}</span>
         </li>
       ))}
       {rest > 0 && <li class="muted">and {count(rest, "more file")}</li>}

@@ -21,9 +21,9 @@ export function store<T>(value: T, save?: (value: T) => void) {
   };
 }
 
-/** State that outlasts a failed request, a reload and leaving the page, until it is set to undefined. */
+/** State of one project that outlasts a failed request, a reload and leaving the page, until it is set to undefined. */
 export function useDraft<T>(name: string): [T | undefined, (value: T | undefined) => void] {
-  const key = `draft:${name}`;
+  const key = `draft:${sessionStorage.getItem("project") ?? ""}:${name}`;
   const [, changed] = useState<string | null>(null);
   const kept = sessionStorage.getItem(key);
   const set = (value: T | undefined) => {

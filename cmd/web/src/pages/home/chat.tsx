@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/preact-query";
 import { BookOpen, FileText, History, MessagesSquare, Trash2, TriangleAlert, Wrench } from "lucide-preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Link, useLocation } from "wouter-preact";
-import { call, type Failure } from "../../api/client";
+import { call, type Failure, project } from "../../api/client";
 import { queries, refresh, useCall, useChange } from "../../api/hooks";
 import type { AssistantSource, AssistantStep, AssistantTurn, WebChatState } from "../../api/schema";
 import { Dialog, UndoDialog } from "../../ui/dialog";
@@ -16,7 +16,7 @@ import { Composer } from "./composer";
 
 /** Follows a conversation. The server holds a turn, so after a dropped connection it is simply read again. */
 function useChat(id: string) {
-  const queryKey = ["chat", id];
+  const queryKey = [project.useValue(), "chat", id];
   return useQuery({
     queryKey,
     queryFn: ({ signal }) => call("chat/read", { id, version: queries.getQueryData<WebChatState>(queryKey)?.version ?? 0 }, signal),
@@ -91,7 +91,7 @@ export function Chat({ id }: { id: string }) {
           title="Rewind to before this turn"
           verb="Rewind"
           id={[id, rewinding]}
-          undo={(dry_run) => call("chat/rewind", { id, turn: rewinding, dry_run })}
+          undo={(seen) => call("chat/rewind", { id, turn: rewinding, seen })}
           done={() => draft[1](conversation?.turns[rewinding - 1]?.said)}
           close={() => setRewinding(0)}
         >

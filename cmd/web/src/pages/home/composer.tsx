@@ -1,18 +1,18 @@
 import { ArrowUp, Square } from "lucide-preact";
-import { useMemo, useRef, useState } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 import { Link, useLocation } from "wouter-preact";
 import { useCall, useChange } from "../../api/hooks";
 import { Button, bound, Problem, submitting, Tick } from "../../ui/parts";
 import { useDraft } from "../../ui/store";
 
-export const newRequest = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+const newRequest = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 /** Where a turn is typed: the first of a conversation, unless that has an id. */
 export function Composer({ id, isBusy, draft }: { id?: string; isBusy?: boolean; draft?: ReturnType<typeof useDraft<string>> }) {
   const [, navigate] = useLocation();
   const own = useDraft<string>("chat");
   const [text = "", setText] = draft ?? own;
-  const [temporary, setTemporary] = useState(false);
+  const [temporary = false, setTemporary] = useDraft<boolean>("temporary");
   const settings = useCall("settings/read", {}).data;
   const input = useRef<HTMLTextAreaElement>(null);
   // biome-ignore lint/correctness/useExhaustiveDependencies: sending the same text again after a failure must not start a second turn
@@ -20,6 +20,7 @@ export function Composer({ id, isBusy, draft }: { id?: string; isBusy?: boolean;
   const stop = useChange("chat/stop");
   const say = useChange("chat/say", (conversation) => {
     setText(undefined);
+    setTemporary(undefined);
     navigate(`/chat/${conversation.id}`, { replace: !!id });
   });
   const canSend = !!text.trim() && !isBusy && !say.isPending;

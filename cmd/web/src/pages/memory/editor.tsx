@@ -86,11 +86,11 @@ function Form({ title, draft, setDraft, save, cancel, error, fields, beside, chi
   );
 }
 
-export function NewNote() {
+export function NewNote({ name = "new note", notice }: { name?: string; notice?: string }) {
   const [, navigate] = useLocation();
   const overview = useCall("overview", {}).data;
   const scopes = [...(overview?.all_projects ? [] : ["project"]), "global", ...(overview?.repository ? ["team"] : [])];
-  const [draft = { text: "", type: "", authority: "" }, setDraft] = useDraft<Draft>("new note");
+  const [draft = { text: "", type: "", authority: "" }, setDraft] = useDraft<Draft>(name);
   const scope = scopes.find((scope) => scope === draft.scope) ?? scopes[0] ?? "";
   const leave = (to: string) => {
     setDraft(undefined);
@@ -105,9 +105,13 @@ export function NewNote() {
       title="New note"
       draft={draft}
       setDraft={setDraft}
-      save={!remember.isPending && !!overview && (() => remember.mutate({ ...draft, scope }))}
+      save={
+        !remember.isPending &&
+        !!overview &&
+        (() => remember.mutate({ text: draft.text, type: draft.type, authority: draft.authority, scope }))
+      }
       cancel={() => leave("/memory")}
-      error={remember.error}
+      error={remember.error ?? (notice ? new Error(notice) : null)}
       fields={
         <select aria-label="Scope" {...bound(scope, (scope) => setDraft({ ...draft, scope }))}>
           <Options of={scopes} />

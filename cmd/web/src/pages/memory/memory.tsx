@@ -1,14 +1,16 @@
 import { ArchiveRestore, FileText, Plus } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { Link, useLocation } from "wouter-preact";
+import type { Failure } from "../../api/client";
 import { useCall, useChange } from "../../api/hooks";
 import type { RecallItem, WebOverview } from "../../api/schema";
 import { baseName, routeOf } from "../../ui/format";
 import { Page, Pane, Split } from "../../ui/page";
 import { Age, Button, Empty, Loaded, Tag } from "../../ui/parts";
+import { useDraft } from "../../ui/store";
 import { toast, toastError } from "../../ui/toast";
 import { Branch, More } from "../../ui/tree";
-import { NewNote } from "./editor";
+import { type Draft, NewNote } from "./editor";
 import { Given } from "./given";
 import { Note } from "./note";
 
@@ -17,6 +19,9 @@ export function Memory({ parts: [view = "", id = ""] }: { parts: string[] }) {
   const overview = useCall("overview", {});
   const name = { name: decodeURIComponent(id), scope: view === "team" ? view : undefined };
   const note = useCall("notes/read", name, { enabled: !!id });
+  const draftName = `${view}/${id}`;
+  const drafting = useDraft<Draft>(draftName);
+  const isOrphaned = !!drafting[0] && !!(note.error as Failure | null)?.status;
   const tabs = [
     { href: "/memory", name: "Notes", isCurrent: view !== "agents" && view !== "forgotten" },
     { href: "/memory/agents", name: "Agents", isCurrent: view === "agents" },
@@ -48,7 +53,8 @@ export function Memory({ parts: [view = "", id = ""] }: { parts: string[] }) {
           }
         >
           {view === "new" && <NewNote />}
-          {id && <Loaded query={note}>{(note) => <Note note={note} />}</Loaded>}
+          {id && isOrphaned && <NewNote name={draftName} notice="The note is gone. What you typed can be saved as a new one." />}
+          {id && !isOrphaned && <Loaded query={note}>{(note) => <Note note={note} drafting={drafting} />}</Loaded>}
           {!view && (
             <Empty icon={FileText} title="Choose a note">
               <p>

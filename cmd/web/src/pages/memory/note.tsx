@@ -9,13 +9,12 @@ import { useKeys } from "../../ui/keys";
 import { Markdown } from "../../ui/markdown";
 import { Menu } from "../../ui/menu";
 import { Age, Agent, Button, bound, Copyable, Facts, Field, Loaded, Options, Section, Tag, Tick } from "../../ui/parts";
-import { useDraft } from "../../ui/store";
+import type { useDraft } from "../../ui/store";
 import { toast, toastError } from "../../ui/toast";
 import { type Draft, draftOf, EditNote } from "./editor";
 
-export function Note({ note }: { note: WebLabelled }) {
+export function Note({ note, drafting: [draft, setDraft] }: { note: WebLabelled; drafting: ReturnType<typeof useDraft<Draft>> }) {
   const [, navigate] = useLocation();
-  const [draft, setDraft] = useDraft<Draft>(`${note.scope}/${note.memory_id}`);
   const [asking, ask] = useState<"move" | "promote" | "forget">();
   const mute = useChange("notes/mute", undefined, toastError);
   const name = note.address;
@@ -49,7 +48,9 @@ export function Note({ note }: { note: WebLabelled }) {
         />
       </header>
       <p class="tags">
-        {[note.type, note.scope, note.reviewed && "reviewed", ...note.labels].map((label) => label && <Tag key={label}>{label}</Tag>)}
+        {[note.type, note.project ?? note.scope, note.reviewed && "reviewed", ...note.labels].map(
+          (label) => label && <Tag key={label}>{label}</Tag>,
+        )}
         <Age time={note.recorded_at} />
       </p>
       {!!note.conflicts?.length && (

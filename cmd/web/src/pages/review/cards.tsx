@@ -58,7 +58,7 @@ const conflictNames: Record<string, string> = {
 export function Conflict({ of: { kind, sides }, isCurrent }: Card<OpsConflict>) {
   const resolve = useChange("review/resolve", (note) => toast(`Kept: ${note.title}`));
   const [wording, setWording] = useState(false);
-  const notes = sides.map((side) => side.address);
+  const notes = sides.map(({ address, content_hash }) => ({ name: address, content_hash }));
   const verdicts = [
     { key: "1", name: "Keep the first", act: () => resolve.mutate({ notes }) },
     { key: "2", name: "Keep the second", act: () => resolve.mutate({ notes: notes.toReversed() }) },

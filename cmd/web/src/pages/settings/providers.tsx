@@ -23,7 +23,9 @@ export function Providers({ providers, services }: WebSettings) {
           <Preset key={preset.name} of={preset} edit={() => edit(preset)} />
         ))}
       </div>
-      {editing && <Form initial={editing} services={services} close={() => edit(undefined)} />}
+      {editing && (
+        <Form initial={editing} taken={providers.map((preset) => preset.name)} services={services} close={() => edit(undefined)} />
+      )}
     </Section>
   );
 }
@@ -78,10 +80,14 @@ function Preset({ of, edit }: { of: ProviderPreset; edit: () => void }) {
 
 const roles = { chat: "Chat and answers", vision: "Images in the library", check: "Checking answers, on this machine only" };
 
-function Form({ initial, services, close }: { initial: Partial<ProviderPreset>; services: string[]; close: () => void }) {
+type FormProps = { initial: Partial<ProviderPreset>; taken: string[]; services: string[]; close: () => void };
+
+function Form({ initial, taken, services, close }: FormProps) {
   const { name = "", service = services[0] ?? "", base_url = "", model = "", window = 0, max_tokens = 0, roles: had = [] } = initial;
   const [preset, setPreset] = useState<WebPreset>({ name, service, base_url, model, window, max_tokens, roles: had, key: "" });
   const save = useChange("providers/set", close);
+  const chosen = preset.name || preset.service;
+  const isTaken = !name && taken.includes(chosen);
   const text = (key: "name" | "service" | "base_url" | "model" | "key") =>
     bound(preset[key], (value) => setPreset({ ...preset, [key]: value }));
   const tokens = (key: "window" | "max_tokens") =>
@@ -92,7 +98,7 @@ function Form({ initial, services, close }: { initial: Partial<ProviderPreset>; 
       verb="Save"
       close={close}
       outcome={save}
-      act={() => save.mutate({ ...preset, name: preset.name || preset.service })}
+      act={!isTaken && (() => save.mutate({ ...preset, name: chosen }))}
     >
       <div class="columns">
         <Field label="Service">
@@ -104,14 +110,18 @@ function Form({ initial, services, close }: { initial: Partial<ProviderPreset>; 
             </select>
           )}
         </Field>
-        <Field label="Name">{(props) => <input {...props} {...text("name")} placeholder={preset.service} disabled={!!name} />}</Field>
+        <Field label="Name" help={isTaken ? `There is a preset called ${chosen}. Choose another name.` : undefined}>
+          {(props) => <input {...props} {...text("name")} placeholder={preset.service} disabled={!!name} />}
+        </Field>
         <Field label="Model">{(props) => <input {...props} {...text("model")} placeholder="As the service names it" />}</Field>
-        <Field label="Base URL">{(props) => <input {...props} {...text("base_url")} placeholder="The service's own" />}</Field>
+        <Field label="Base URL">
+          {(props) => <input {...props} {...text("base_url")} required={!!name} placeholder="The service's own" />}
+        </Field>
         <Field label="Window in tokens">
-          {(props) => <input {...props} {...tokens("window")} type="number" min={0} placeholder="Default" />}
+          {(props) => <input {...props} {...tokens("window")} required={!!name} type="number" min={0} placeholder="Default" />}
         </Field>
         <Field label="Tokens in a reply">
-          {(props) => <input {...props} {...tokens("max_tokens")} type="number" min={0} placeholder="Default" />}
+          {(props) => <input {...props} {...tokens("max_tokens")} required={!!name} type="number" min={0} placeholder="Default" />}
         </Field>
       </div>
       <Field label="Key" help="It goes to the system's keyring, or else to a file that only you can read.">

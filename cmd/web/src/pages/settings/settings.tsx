@@ -1,10 +1,10 @@
 import { useState } from "preact/hooks";
 import { token } from "../../api/client";
 import { useCall, useChange } from "../../api/hooks";
-import type { WebSettings } from "../../api/schema";
+import type { OpsPreferences, WebSettings } from "../../api/schema";
 import { Dialog } from "../../ui/dialog";
 import { Page, Pane } from "../../ui/page";
-import { Button, bound, Copyable, Facts, Field, Loaded, Options, Problem, Section, submitting, Tick } from "../../ui/parts";
+import { Button, bound, Copyable, Facts, Field, Loaded, Options, Problem, Section, submitting } from "../../ui/parts";
 import { theme } from "../../ui/theme";
 import { toast } from "../../ui/toast";
 import { Providers } from "./providers";
@@ -30,26 +30,30 @@ export function Settings({ parts: [chosen] }: { parts: string[] }) {
 function General({ preferences, embedding_model, version }: WebSettings) {
   const overview = useCall("overview", {}).data;
   const themeName = theme.useValue();
-  const [budget, setBudget] = useState(String(preferences.budget));
-  const [evidence, setEvidence] = useState(preferences.evidence);
-  const [onlyHere, setOnlyHere] = useState(false);
+  const [changes, setChanges] = useState<OpsPreferences>({}); // only these are sent, so nothing set elsewhere is written over
+  const shown = { ...preferences, ...changes };
+  const value = (key: "budget" | "project_budget" | "evidence") =>
+    bound(shown[key] ?? "", (text) => setChanges({ ...changes, [key]: text }));
   const save = useChange("settings/prefer", () => toast("Saved in your Git configuration"));
-  const submit = () => save.mutate({ ...preferences, budget: Number(budget), evidence, only_here: onlyHere });
+  const submit = () => save.mutate(changes, { onSuccess: () => setChanges({}) });
   return (
     <>
       <Section title="Delivery and sessions">
         <form class="card padded stack" onSubmit={submitting(submit)}>
           <Field label="Budget" help="The most tokens that one hook gives an agent. 0 turns delivery off.">
-            {(props) => <input {...props} {...bound(budget, setBudget)} type="number" min={0} required />}
+            {(props) => <input {...props} {...value("budget")} type="number" min={0} required />}
           </Field>
           {overview?.project && !overview.all_projects && (
-            <Tick checked={onlyHere} set={setOnlyHere}>
-              This budget is only for {overview.project}
-            </Tick>
+            <Field label={`Budget for ${overview.project}`}>
+              {(props) => <input {...props} {...value("project_budget")} type="number" min={0} placeholder="The same" />}
+            </Field>
           )}
-          <Field label="Keep sessions" help={evidence === "keep" ? undefined : "The next harvest deletes those that are not to be kept."}>
+          <Field
+            label="Keep sessions"
+            help={shown.evidence === "keep" ? undefined : "The next harvest deletes those that are not to be kept."}
+          >
             {(props) => (
-              <select {...props} {...bound(evidence, setEvidence)}>
+              <select {...props} {...value("evidence")}>
                 <option value="keep">Also after their agent deletes them</option>
                 <option value="source">While their agent has them</option>
                 <option value="off">Never</option>

@@ -34,10 +34,7 @@ export function Sync({ preferences }: WebSettings) {
               Synced: <Age time={link.last_sync} />,
             }}
           />
-          <Tick
-            checked={prefer.isPending ? prefer.variables.auto_sync : preferences.auto_sync}
-            set={(auto_sync) => prefer.mutate({ ...preferences, auto_sync, only_here: false })}
-          >
+          <Tick checked={!!(prefer.isPending ? prefer.variables : preferences).auto_sync} set={(auto_sync) => prefer.mutate({ auto_sync })}>
             Sync in the background, as sessions start and end
           </Tick>
         </Section>

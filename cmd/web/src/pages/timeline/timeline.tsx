@@ -113,7 +113,7 @@ function Entry({ revision: revision_id }: { revision: string }) {
           title="Undo this entry"
           verb="Undo"
           id={[revision_id]}
-          undo={(dry_run) => call("timeline/undo", { revision_id, dry_run })}
+          undo={(seen) => call("timeline/undo", { revision_id, seen })}
           close={() => setUndoing(false)}
         >
           <p class="muted">It is taken back by a new entry, which can be undone in turn.</p>
