@@ -29,14 +29,20 @@ func (s *segment) readLayout() error {
 	if err != nil || count > len(layout) {
 		return errors.Join(errMalformed, err)
 	}
-	next := func() int32 {
-		value, size := binary.Varint(layout)
-		layout = layout[max(size, 1):]
-		return int32(value)
+	at := 0
+	next := func() int32 { // binary.Varint, which is too slow for a million; guard catches an early end
+		var value uint64
+		for shift := uint(0); ; shift += 7 {
+			b := layout[at]
+			at, value = at+1, value|uint64(b&0x7f)<<(shift&63)
+			if b < 0x80 {
+				return int32(value>>1) ^ -int32(value&1)
+			}
+		}
 	}
 	s.starts, s.groupOf, s.lengths, s.minutes, s.prompts = nil, make([]int32, count), make([]float32, count), make([]int32, count), make([]int32, count)
 	var doc, minutes int32
-	for group := int32(0); len(layout) > 0; group++ {
+	for group := int32(0); at < len(layout); group++ {
 		s.starts = append(s.starts, int(doc))
 		prompt := int32(noPrompt)
 		for range next() {

@@ -18,6 +18,8 @@ const (
 	phraseWeight = 1.0 // for what the question has in quotation marks
 	dateWeight   = 1.0
 
+	outlineTitleWeight = 2 * titleWeight // since its author chose it
+
 	cosineWeight       = 1.6
 	windowCosineWeight = 1.0
 	ownWithModel       = 0.6 // of ownWeight, since a cosine counts the same words again
@@ -33,7 +35,7 @@ const perGroup = 3
 // reasons returns those that need no text, and whether there is any to show the document.
 func (c *corpus) reasons(q *Query, p *part, doc int) (r Reasons, bears bool) {
 	bears = p.own[doc] > 0 || p.cosines != nil && float64(p.cosines[doc]) >= leastCosine
-	if q.HasDate() && p.minutes[doc] > 0 {
+	if c.dated && p.minutes[doc] > 0 {
 		nearness := q.period.nearness(timeOf(p.minutes[doc]))
 		r.Date, bears = dateWeight*nearness, bears || nearness == 1
 	}
@@ -50,8 +52,8 @@ func (c *corpus) reasons(q *Query, p *part, doc int) (r Reasons, bears bool) {
 		return r, true
 	}
 	r.Session, r.Title = groupWeight*share(p.groups[p.groupOf[doc]]), titleWeight*share(p.titled[p.groupOf[doc]])
-	if p.shape == Outline { // it is its own window, and its author chose the title
-		r.Words, r.Title = (own+windowWeight)*share(p.own[doc]), 2*r.Title
+	if p.shape == Outline { // it is its own window
+		r.Words, r.Title = (own+windowWeight)*share(p.own[doc]), outlineTitleWeight*share(p.titled[p.groupOf[doc]])
 		return r, true
 	}
 	r.Words, r.Neighbours = own*share(p.own[doc]), windowWeight*share(p.windows[doc])
@@ -59,6 +61,16 @@ func (c *corpus) reasons(q *Query, p *part, doc int) (r Reasons, bears bool) {
 		r.Prompt = promptWeight * share(p.own[prompt-1])
 	}
 	return r, true
+}
+
+// bound returns a little more than the best score by words in a group of an Outline.
+func (c *corpus) bound(p *part, group int) float64 {
+	var own float32
+	for _, score := range p.own[p.starts[group]:p.starts[group+1]] {
+		own = max(own, score)
+	}
+	const rounding = 1.0001
+	return rounding * float64((ownWeight+windowWeight)*own+groupWeight*p.groups[group]+outlineTitleWeight*p.titled[group]) / c.whole
 }
 
 type candidate struct {
@@ -73,9 +85,12 @@ func byScore(a, b candidate) int { return cmp.Or(cmp.Compare(b.score, a.score), 
 // of them come first depends on the order in which they were indexed, and the result must not.
 func (c *corpus) candidates(q *Query, limit int) ([]candidate, error) {
 	err := c.eachPart(func(p *part) error {
-		byWordsAlone, least := p.cosines == nil && !q.HasDate(), -1.0
+		byWordsAlone, least := p.cosines == nil && !c.dated, -1.0
 		for group, start := range p.starts[:len(p.starts)-1] {
 			if p.groupOf[start] < 0 || byWordsAlone && p.groups != nil && p.groups[group] == 0 {
+				continue
+			}
+			if byWordsAlone && p.shape == Outline && c.bound(p, group) < least {
 				continue
 			}
 			first := len(p.leaders)
@@ -83,8 +98,9 @@ func (c *corpus) candidates(q *Query, limit int) ([]candidate, error) {
 				if byWordsAlone && p.own[doc] == 0 {
 					continue
 				}
-				if reasons, bears := c.reasons(q, p, doc); bears && reasons.sum() >= least {
-					p.leaders = append(p.leaders, candidate{p, doc, reasons.sum()})
+				reasons, bears := c.reasons(q, p, doc)
+				if score := reasons.sum(); bears && score >= least {
+					p.leaders = append(p.leaders, candidate{p, doc, score})
 				}
 			}
 			if len(p.leaders) > first+q.PerGroup {

@@ -67,6 +67,7 @@ type part struct {
 	shape              Shape
 	only               *roaring.Bitmap // nil for all
 	dictionary, titles segmentapi.TermDictionary
+	length             float64 // of all its documents
 
 	// By document.
 	own, windows []float32 // BM25
@@ -90,6 +91,7 @@ type corpus struct {
 	linkedDocs           float64
 
 	whole float64 // the rarity of all the question's terms together
+	dated bool    // whether the question names a time
 	typos int     // how many have been looked into
 }
 
@@ -114,7 +116,7 @@ func eachOf[T any](items []T, docs int, work func(T) error) error {
 // Search finds at most limit documents in the scopes: by their words, and with a model by their meaning too.
 func Search(q *Query, m *model.Model, limit int, scopes ...Scope) (result Result, err error) {
 	err = guard(func() error {
-		var c corpus
+		c := corpus{dated: q.HasDate()}
 		for _, scope := range scopes {
 			for _, shard := range scope.Shards {
 				segments, err := scope.Index.open(shard)
@@ -127,6 +129,9 @@ func Search(q *Query, m *model.Model, limit int, scopes ...Scope) (result Result
 					}
 				}
 			}
+		}
+		if err := c.measure(); err != nil {
+			return err
 		}
 		for i := range q.terms {
 			if err := c.score(q, i); err != nil {
@@ -145,34 +150,51 @@ func Search(q *Query, m *model.Model, limit int, scopes ...Scope) (result Result
 }
 
 func (c *corpus) add(q *Query, p *part) (err error) {
-	s := p.segment
-	p.own = make([]float32, len(s.lengths))
-	if p.dictionary, err = s.zap.Dictionary(termsField); err != nil {
-		return err
+	c.parts, c.docs = append(c.parts, p), c.docs+float64(p.Docs)
+	if p.dictionary, err = p.zap.Dictionary(termsField); err == nil && p.shape != Apart {
+		p.titles, err = p.zap.Dictionary(titleField)
 	}
-	if q.Only != nil {
-		if p.only, err = q.Only(q.analyzer, p); err != nil {
-			return err
-		}
+	if q.Only != nil && err == nil {
+		p.only, err = q.Only(q.analyzer, p)
 	}
-	c.parts = append(c.parts, p)
-	p.groupLengths = make([]float32, len(s.starts))
-	length := 0.0
-	for doc, group := range s.groupOf {
-		if group >= 0 {
-			p.groupLengths[group] += s.lengths[doc]
-			length += float64(s.lengths[doc])
-		}
-	}
-	if c.docs, c.length = c.docs+float64(s.Docs), c.length+length; p.shape == Apart {
-		return nil
-	}
-	if p.shape == Dialogue {
-		p.windows, p.windowCounts = make([]float32, len(s.lengths)), make([]float32, len(s.lengths))
-	}
-	p.groups, p.titled = make([]float32, len(s.starts)), make([]float32, len(s.starts))
-	c.groups += float64(len(s.starts) - 1 - len(s.Deleted))
-	c.linkedDocs, c.linkedLength = c.linkedDocs+float64(s.Docs), c.linkedLength+length
-	p.titles, err = s.zap.Dictionary(titleField)
 	return err
+}
+
+// measure gives each part its scores, and sums the lengths up.
+func (c *corpus) measure() error {
+	err := c.eachPart(func(p *part) error {
+		p.own = zeros(len(p.lengths))
+		if p.shape == Dialogue {
+			p.windows, p.windowCounts = make([]float32, len(p.lengths)), make([]float32, len(p.lengths))
+		}
+		if p.shape != Apart {
+			p.groups, p.titled, p.groupLengths = zeros(len(p.starts)), zeros(len(p.starts)), zeros(len(p.starts))
+		}
+		for doc, group := range p.groupOf {
+			if group < 0 {
+				continue
+			}
+			if p.length += float64(p.lengths[doc]); p.shape != Apart {
+				p.groupLengths[group] += p.lengths[doc]
+			}
+		}
+		return nil
+	})
+	for _, p := range c.parts {
+		if c.length += p.length; p.shape != Apart {
+			c.groups += float64(len(p.starts) - 1 - len(p.Deleted))
+			c.linkedDocs, c.linkedLength = c.linkedDocs+float64(p.Docs), c.linkedLength+p.length
+		}
+	}
+	return err
+}
+
+// zeros returns sums to add to. A fresh page that is read before it is written faults twice, so this writes first.
+func zeros(n int) []float32 {
+	sums := make([]float32, n)
+	const perPage = 1024
+	for i := 0; i < n; i += perPage {
+		sums[i] = 0
+	}
+	return sums
 }

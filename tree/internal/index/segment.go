@@ -161,6 +161,10 @@ func (s *segment) postings(dictionary segmentapi.TermDictionary, term string, vi
 	if err != nil {
 		return err
 	}
+	return s.walk(list, visit)
+}
+
+func (s *segment) walk(list segmentapi.PostingsList, visit func(doc, frequency int)) error {
 	for iterator := list.Iterator(true, false, false, nil); ; {
 		posting, err := iterator.Next()
 		if posting == nil || err != nil {

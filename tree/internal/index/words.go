@@ -1,6 +1,9 @@
 package index
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Words are scored by BM25 at three widths. The answer to a question often stands
 // next to the words of the question, and in a session that is about it.
@@ -30,9 +33,13 @@ type posting struct{ doc, frequency int32 }
 // read makes a term the current one, and returns how many documents and linked groups have it.
 func (c *corpus) read(term string) (docs, groups float64, err error) {
 	err = c.eachPart(func(p *part) error {
-		p.current, p.currentGroups = p.current[:0], 0
+		list, err := p.dictionary.PostingsList([]byte(term), nil, nil)
+		if err != nil {
+			return err
+		}
+		p.current, p.currentGroups = slices.Grow(p.current[:0], min(int(list.Count()), len(p.own))), 0
 		last := int32(-1)
-		return p.postings(p.dictionary, term, func(doc, frequency int) {
+		return p.walk(list, func(doc, frequency int) {
 			if p.current = append(p.current, posting{int32(doc), int32(frequency)}); p.shape != Apart && p.groupOf[doc] != last {
 				p.currentGroups, last = p.currentGroups+1, p.groupOf[doc]
 			}
