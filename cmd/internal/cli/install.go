@@ -27,7 +27,7 @@ func (a *app) manualCommand() *cobra.Command {
 	consent := consentFlags(cmd)
 	cmd.Flags().BoolVar(&a.json, "json", false, "print JSON")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		prefix, files := tree.Untilde(cmp.Or(strings.Join(args, ""), "~/.local")), manual.Files(cmd.Root())
+		prefix, files := tree.Untilde(cmp.Or(strings.Join(args, ""), "~/.local")), manual.Files((&app{}).rootCommand(""))
 		what := journal.Count(len(files), "file") + " below " + oneLine(tree.Tilde(prefix)) + "/share"
 		outcome := "Would write "
 		if !consent.dryRun {

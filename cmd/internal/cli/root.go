@@ -55,7 +55,7 @@ func Main(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
-	root := a.rootCommand()
+	root := a.rootCommand(strings.Join(args[:min(len(args), 1)], ""))
 	if cmd, _, err := root.Find(args); err == nil {
 		addNegations(cmd)
 	}
@@ -79,7 +79,8 @@ func Main(args []string) int {
 	return exitUsage
 }
 
-func (a *app) rootCommand() *cobra.Command {
+// rootCommand has every command, or only the one of that name, since building them all would slow each start.
+func (a *app) rootCommand(only string) *cobra.Command {
 	root := &cobra.Command{
 		Use:         "git-docmancer <command>",
 		Annotations: map[string]string{cobra.CommandDisplayNameAnnotation: "git docmancer"},
@@ -101,49 +102,73 @@ func (a *app) rootCommand() *cobra.Command {
 	}
 	root.PersistentFlags().StringVar(&a.color, "color", "", "colour the output: always, never or auto")
 	root.PersistentFlags().Lookup("color").NoOptDefVal = "always"
-	for _, group := range []struct {
-		title    string
-		commands []*cobra.Command
-	}{
-		{"Start", []*cobra.Command{
-			a.setupCommand(),
-			a.harvestCommand(),
-			a.statusCommand(),
-			a.doctorCommand(),
-			a.webCommand(),
-		}},
-		{"Recall", []*cobra.Command{a.askCommand(), a.listCommand(), a.readCommand(), a.commonCommand(), a.timelineCommand(), a.deliveryCommand()}},
-		{"Curate", []*cobra.Command{
-			a.rememberCommand(), a.writeCommand(), a.editCommand(), a.moveCommand(), a.duplicateCommand(), a.confirmCommand(), a.muteCommand(), a.forgetCommand(),
-			a.restoreCommand(), a.undoCommand(), a.importCommand(), a.conflictsCommand(), a.resolveCommand(), a.proposalsCommand(),
-		}},
-		{"Share", []*cobra.Command{a.promoteCommand(), a.checkCommand(), a.syncCommand(), a.backupCommand(), a.exportCommand()}},
-		{"Sessions", []*cobra.Command{a.sessionsCommand(), a.candidatesCommand(), a.capsuleCommand(), a.postureCommand(), a.diaryCommand()}},
-		{"Connect", []*cobra.Command{
-			a.agentCommand(),
-			a.hooksCommand(),
-			a.mcpCommand(),
-			a.hookCommand(),
-			a.providersCommand(),
-			a.authCommand(),
-			a.uninstallCommand(),
-		}},
-		{"More", []*cobra.Command{a.docsCommand(), a.chatCommand(), a.librarianCommand(), a.contextCommand(), a.briefCommand(), a.modelsCommand(), a.evalCommand(), a.manualCommand()}},
-	} {
-		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
-		for _, cmd := range group.commands {
+	groups := a.commands()
+	for _, group := range groups {
+		if build := group.commands[only]; build != nil {
+			root.AddCommand(build())
+			return root
+		}
+	}
+	for _, group := range groups {
+		if group.title != "" {
+			root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
+		}
+		for _, build := range group.commands {
+			cmd := build()
 			cmd.GroupID = group.title
 			root.AddCommand(cmd)
 		}
 	}
 	root.AddCommand(a.pythonCommands()...)
-	root.AddCommand(a.workerCommand(), a.cloudCommand(), a.completionCommand(), &cobra.Command{
+	return root
+}
+
+type commandGroup struct {
+	title    string
+	commands map[string]func() *cobra.Command
+}
+
+func (a *app) commands() []commandGroup {
+	return []commandGroup{
+		{"Start", map[string]func() *cobra.Command{
+			"setup": a.setupCommand, "harvest": a.harvestCommand, "status": a.statusCommand, "doctor": a.doctorCommand, "web": a.webCommand,
+		}},
+		{"Recall", map[string]func() *cobra.Command{
+			"ask": a.askCommand, "list": a.listCommand, "read": a.readCommand, "common": a.commonCommand, "timeline": a.timelineCommand,
+			"delivery": a.deliveryCommand,
+		}},
+		{"Curate", map[string]func() *cobra.Command{
+			"remember": a.rememberCommand, "write": a.writeCommand, "edit": a.editCommand, "move": a.moveCommand, "duplicate": a.duplicateCommand,
+			"confirm": a.confirmCommand, "mute": a.muteCommand, "forget": a.forgetCommand, "restore": a.restoreCommand, "undo": a.undoCommand,
+			"import": a.importCommand, "conflicts": a.conflictsCommand, "resolve": a.resolveCommand, "proposals": a.proposalsCommand,
+		}},
+		{"Share", map[string]func() *cobra.Command{
+			"promote": a.promoteCommand, "check": a.checkCommand, "sync": a.syncCommand, "backup": a.backupCommand, "export": a.exportCommand,
+		}},
+		{"Sessions", map[string]func() *cobra.Command{
+			"sessions": a.sessionsCommand, "candidates": a.candidatesCommand, "capsule": a.capsuleCommand, "posture": a.postureCommand, "diary": a.diaryCommand,
+		}},
+		{"Connect", map[string]func() *cobra.Command{
+			"agent": a.agentCommand, "hooks": a.hooksCommand, "mcp": a.mcpCommand, "hook": a.hookCommand, "providers": a.providersCommand,
+			"auth": a.authCommand, "uninstall": a.uninstallCommand,
+		}},
+		{"More", map[string]func() *cobra.Command{
+			"docs": a.docsCommand, "chat": a.chatCommand, "librarian": a.librarianCommand, "context": a.contextCommand, "brief": a.briefCommand,
+			"models": a.modelsCommand, "eval": a.evalCommand, "manual": a.manualCommand,
+		}},
+		{"", map[string]func() *cobra.Command{
+			"worker": a.workerCommand, "cloud": a.cloudCommand, "completion": a.completionCommand, "version": a.versionCommand,
+		}},
+	}
+}
+
+func (a *app) versionCommand() *cobra.Command {
+	return &cobra.Command{
 		Use: "version", Short: "Print the version", Args: cobra.NoArgs, Example: "  git docmancer version",
 		Run: func(cmd *cobra.Command, _ []string) {
 			fmt.Fprintln(a.stdout, "git docmancer version", cmd.Root().Version)
 		},
-	})
-	return root
+	}
 }
 
 // release is set by the Makefile.

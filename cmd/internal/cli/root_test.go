@@ -39,13 +39,13 @@ func allCommands(cmd *cobra.Command) []*cobra.Command {
 func isShown(cmd *cobra.Command) bool { return cmd == nil || !cmd.Hidden && isShown(cmd.Parent()) }
 
 func TestTheReferenceIsTheHelp(t *testing.T) {
-	golden(t, "../../../docs/commands.md", manual.Reference((&app{}).rootCommand()))
+	golden(t, "../../../docs/commands.md", manual.Reference((&app{}).rootCommand("")))
 }
 
 // A line of this file is a promise, hidden commands and flags included: lines may be added, and none may go.
 func TestCommandsAndFlagsAreAsReleased(t *testing.T) {
 	var lines []string
-	for _, cmd := range allCommands((&app{}).rootCommand()) {
+	for _, cmd := range allCommands((&app{}).rootCommand("")) {
 		name := strings.TrimPrefix(cmd.CommandPath(), "git ")
 		lines = append(lines, name+"\n")
 		cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {
@@ -58,7 +58,7 @@ func TestCommandsAndFlagsAreAsReleased(t *testing.T) {
 
 func TestHelpIsWholeAndFlagsAreAlike(t *testing.T) {
 	kinds := map[string]string{}
-	for _, cmd := range allCommands((&app{}).rootCommand()) {
+	for _, cmd := range allCommands((&app{}).rootCommand("")) {
 		if !isShown(cmd) {
 			continue
 		}
@@ -77,10 +77,10 @@ func TestHelpIsWholeAndFlagsAreAlike(t *testing.T) {
 }
 
 func TestEveryExampleIsValidUsage(t *testing.T) {
-	for _, cmd := range allCommands((&app{}).rootCommand()) {
+	for _, cmd := range allCommands((&app{}).rootCommand("")) {
 		for line := range strings.Lines(cmd.Example) {
 			_, words, _ := strings.Cut(line, "git docmancer ")
-			found, args, err := (&app{}).rootCommand().Find(shellWords(words))
+			found, args, err := (&app{}).rootCommand("").Find(shellWords(words))
 			if err == nil {
 				addNegations(found)
 				err = found.ParseFlags(args)
@@ -107,4 +107,14 @@ func shellWords(line string) (words []string) {
 		}
 	}
 	return words
+}
+
+func TestACommandIsBuiltAloneByItsName(t *testing.T) {
+	for _, group := range (&app{}).commands() {
+		for name := range group.commands {
+			if built := (&app{}).rootCommand(name).Commands(); len(built) != 1 || built[0].Name() != name {
+				t.Errorf("%s builds %s", name, built[0].Name())
+			}
+		}
+	}
 }
