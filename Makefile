@@ -58,7 +58,7 @@ fuzz:
 		done; \
 	done
 
-# All of them take about a quarter of an hour. BENCH picks some, and MODEL names a model's folder.
+# All of them take about ten minutes. BENCH picks some, and MODEL names a model's folder.
 bench: build
 	$(GO) test -run '^$$' -bench '$(BENCH)' -timeout 0 ./...
 

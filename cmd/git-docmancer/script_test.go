@@ -27,6 +27,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"git-docmance
 func scratchEnv(home string) []string {
 	return []string{
 		"HOME=" + home, "USERPROFILE=" + home, "GIT_CONFIG_NOSYSTEM=1", "HF_ENDPOINT=none:", "DBUS_SESSION_BUS_ADDRESS=none:",
+		"GORACE=atexit_sleep_ms=0", // or under the race detector each process lingers for a second
 		"GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.com",
 	}
 }

@@ -47,6 +47,8 @@ var (
 
 	// A request is over once it is done.
 	request = cue{"", phrases("can you, could you, can we, could we, now, next, run, commit, push, check, fix, review, investigate, implement, look, try"), phrases("for now, right now, this time")}
+	// What holds only for the moment is no standing instruction, however it opens.
+	passing = cue{"", nil, phrases("for now, right now, this time, at the moment, currently, today, tonight, temporarily")}
 	// A sentence that points at something makes no sense alone.
 	pointing = cue{"", nil, phrases("this, these, those, it, them, here, there, above, below, same, option")}
 	pending  = cue{

@@ -68,7 +68,7 @@ func inPrompt(text string) (explicit []remark) {
 		if s.isQuestion() && !s.has(keep) || s.size() < fewest && !s.has(correction) || isLeadIn || len(s.text) > quoteSize {
 			continue
 		}
-		if len(text) <= typedSize && s.has(standing) && !s.isQuestion() && s.size() > fewest && s.size() <= most && s.standsAlone() && !strings.HasSuffix(s.text, ":") {
+		if len(text) <= typedSize && s.has(standing) && !s.has(passing) && !s.isQuestion() && s.size() > fewest && s.size() <= most && s.standsAlone() && !strings.HasSuffix(s.text, ":") {
 			explicit = append(explicit, remark{Quote: s.text, Reasons: []string{standing.name}, Score: 2 * worth[0].points, Explicit: true})
 		}
 		telling = append(telling, s)

@@ -35,6 +35,7 @@ func TestOnlyAnExplicitInstructionIsCertain(t *testing.T) {
 		"Thanks. From now on, squash before merging.":           true,
 		"ok, remember that staging is reset on Sundays":         true,
 		"Going forward, use tabs in this repo.":                 true,
+		"Remember that the build is failing right now.":         false,
 		"From now on, do it like that.":                         false,
 		"Should we squash before merging from now on?":          false,
 		"Always squash before merging.":                         false,

@@ -3,9 +3,6 @@ package ops
 import (
 	"cmp"
 	"context"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"git-docmancer/git"
@@ -15,7 +12,6 @@ import (
 	"git-docmancer/tree"
 	"git-docmancer/tree/project"
 	"git-docmancer/tree/recall"
-	"git-docmancer/tree/team"
 )
 
 // The states of the index.
@@ -104,24 +100,4 @@ func (w *Workspace) Checkouts(ctx context.Context) ([]Checkout, error) {
 	})
 	slices.SortFunc(checkouts, func(a, b Checkout) int { return cmp.Compare(a.Project, b.Project) })
 	return checkouts, err
-}
-
-// Stamp changes when what the workspace sees does, whoever changed it. It starts no process.
-func (w *Workspace) Stamp(ctx context.Context) string {
-	var stamps []byte
-	for _, pattern := range []string{"tree/.git/packed-refs", "tree/.git/refs/heads", "tree/.git/refs/heads/proposal", "cache/index/*", "cache/library", "state/receipts/*"} {
-		names, _ := fs.Glob(os.DirFS(string(w.Home)), pattern) // the patterns are sound
-		for _, name := range names {
-			if info, err := os.Stat(filepath.Join(string(w.Home), name)); err == nil {
-				stamps = append(stamps, tree.Stamp(info)...)
-			}
-		}
-	}
-	if checkout, err := team.Open(ctx, w.Home, w.Location); err == nil {
-		defer checkout.Close()
-		for _, file := range checkout.Files {
-			stamps = append(stamps, file.Path+file.Stamp...)
-		}
-	}
-	return tree.ContentHash(stamps)
 }

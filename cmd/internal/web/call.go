@@ -47,7 +47,7 @@ func changing[Args, Result any](run func(context.Context, *ops.Workspace, Args) 
 
 func (s *Server) calls() map[string]call {
 	return map[string]call{
-		"overview": callOf(s.overview), "changes": callOf(s.changes), "search": callOf(search), "harvest": changing(harvestNow),
+		"overview": callOf(readOverview), "changes": callOf(s.changes), "search": callOf(search), "harvest": changing(harvestNow),
 
 		"chat/list": callOf(listChats), "chat/read": callOf(s.readChat), "chat/say": callOf(s.say), "chat/stop": callOf(s.stopChat),
 		"chat/rewind": changing(s.rewind), "chat/delete": changing(s.deleteChat), "chat/instruct": changing(instruct),

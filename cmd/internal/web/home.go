@@ -20,7 +20,7 @@ type overview struct {
 	Checkouts   []ops.Checkout `json:"checkouts"`
 }
 
-func (s *Server) overview(ctx context.Context, w *ops.Workspace, _ none) (o overview, err error) {
+func readOverview(ctx context.Context, w *ops.Workspace, _ none) (o overview, err error) {
 	o = overview{Folder: w.Top(), AllProjects: reach(w).AllProjects, IsRepo: w.Root != ""}
 	if o.Status, err = w.Status(ctx); err == nil {
 		o.Checkouts, err = w.Checkouts(ctx)

@@ -27,11 +27,12 @@ func listLibrary(ctx context.Context, w *ops.Workspace, _ none) (shelves, error)
 	return shelves{holdings, libraryOf(w).Uploads(), ops.MaxUpload}, err
 }
 
-type collection struct {
+// called names a collection, an upload or a preset.
+type called struct {
 	Name string `json:"name"`
 }
 
-func contents(ctx context.Context, w *ops.Workspace, args collection) (ops.Contents, error) {
+func contents(ctx context.Context, w *ops.Workspace, args called) (ops.Contents, error) {
 	return libraryOf(w).Contents(ctx, args.Name)
 }
 
@@ -67,11 +68,11 @@ func addCollection(ctx context.Context, w *ops.Workspace, args source) (collect.
 	return libraryOf(w).Add(ctx, library.Collection{Source: args.Source}, args.Scope)
 }
 
-func updateCollection(ctx context.Context, w *ops.Workspace, args collection) ([]collect.Report, error) {
+func updateCollection(ctx context.Context, w *ops.Workspace, args called) ([]collect.Report, error) {
 	return libraryOf(w).Update(ctx, args.Name)
 }
 
-func removeCollection(ctx context.Context, w *ops.Workspace, args collection) (library.Collection, error) {
+func removeCollection(ctx context.Context, w *ops.Workspace, args called) (library.Collection, error) {
 	return libraryOf(w).Remove(ctx, args.Name)
 }
 
@@ -84,7 +85,7 @@ func moveUpload(ctx context.Context, w *ops.Workspace, args renaming) (none, err
 	return none{}, libraryOf(w).MoveUpload(ctx, args.From, args.To)
 }
 
-func deleteUpload(ctx context.Context, w *ops.Workspace, args collection) (none, error) {
+func deleteUpload(ctx context.Context, w *ops.Workspace, args called) (none, error) {
 	return none{}, libraryOf(w).DeleteUpload(ctx, args.Name)
 }
 

@@ -81,11 +81,11 @@ func setProvider(ctx context.Context, w *ops.Workspace, args preset) (provider.P
 	return p, err
 }
 
-func testProvider(ctx context.Context, w *ops.Workspace, args collection) (provider.Trial, error) {
+func testProvider(ctx context.Context, w *ops.Workspace, args called) (provider.Trial, error) {
 	return provider.Try(ctx, w.Settings, args.Name)
 }
 
-func removeProvider(ctx context.Context, w *ops.Workspace, args collection) (none, error) {
+func removeProvider(ctx context.Context, w *ops.Workspace, args called) (none, error) {
 	p, err := provider.Find(w.Settings, args.Name, "")
 	if err == nil {
 		err = provider.Remove(ctx, w.Home, p)

@@ -18,14 +18,14 @@ export interface Calls {
   "diary/read": [WebDay, OpsDay];
   "harvest": [Record<string, never>, HarvestReport];
   "library/add": [WebSource, CollectReport];
-  "library/contents": [WebCollection, OpsContents];
-  "library/delete": [WebCollection, Record<string, never>];
+  "library/contents": [WebCalled, OpsContents];
+  "library/delete": [WebCalled, Record<string, never>];
   "library/list": [Record<string, never>, WebShelves];
   "library/move": [WebRenaming, Record<string, never>];
   "library/read": [WebDocument, WebReading];
-  "library/remove": [WebCollection, LibraryCollection];
+  "library/remove": [WebCalled, LibraryCollection];
   "library/search": [WebText, LibraryResults];
-  "library/update": [WebCollection, CollectReport[]];
+  "library/update": [WebCalled, CollectReport[]];
   "notes/browse": [WebFolder, RecallFolder];
   "notes/edit": [WebRevision, OpsChanged];
   "notes/forget": [WebForgetting, WebPlanned];
@@ -37,9 +37,9 @@ export interface Calls {
   "notes/remember": [WebMemo, OpsChanged];
   "notes/restore": [WebIdentified, JournalUndone];
   "overview": [Record<string, never>, WebOverview];
-  "providers/remove": [WebCollection, Record<string, never>];
+  "providers/remove": [WebCalled, Record<string, never>];
   "providers/set": [WebPreset, ProviderPreset];
-  "providers/test": [WebCollection, ProviderTrial];
+  "providers/test": [WebCalled, ProviderTrial];
   "review/candidate": [WebCandidateVerdict, Record<string, never>];
   "review/judge": [WebVerdict, OpsVerdict];
   "review/list": [Record<string, never>, WebWaiting];
@@ -769,6 +769,10 @@ export type WebAgentState = {
   last_used?: string;
 };
 
+export type WebCalled = {
+  name: string;
+};
+
 export type WebCandidateVerdict = {
   text?: string;
   id: string;
@@ -780,10 +784,6 @@ export type WebChatState = {
   pending?: WebPendingTurn;
   failure?: WebFailedTurn;
   version: number;
-};
-
-export type WebCollection = {
-  name: string;
 };
 
 export type WebDay = {
