@@ -119,6 +119,7 @@ func Decode(file io.Reader) (*Session, error) {
 	if !errors.Is(err, io.EOF) || session.Version == 0 {
 		return nil, fmt.Errorf("is damaged: %w", err)
 	}
+	session.Inherited = min(max(session.Inherited, 0), len(session.Turns)) // the file may have been cut short
 	return session, nil
 }
 

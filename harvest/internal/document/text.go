@@ -26,7 +26,10 @@ func pattern(expression string) func() *regexp.Regexp {
 func decode(data []byte, mediaType string) (string, error) {
 	if !utf8.Valid(data) {
 		encoding, name, certain := charset.DetermineEncoding(data, mediaType)
-		if guess, err := chardet.NewHtmlDetector().DetectBest(data[:min(len(data), 1<<16)]); !certain && name == "windows-1252" && err == nil {
+		if guesses, err := chardet.NewHtmlDetector().DetectAll(data[:min(len(data), 1<<16)]); !certain && name == "windows-1252" && err == nil {
+			guess := slices.MaxFunc(guesses, func(a, b chardet.Result) int { // the detector breaks ties by chance
+				return cmp.Or(a.Confidence-b.Confidence, cmp.Compare(b.Charset, a.Charset))
+			})
 			if guessed, _ := charset.Lookup(guess.Charset); guessed != nil {
 				encoding = guessed
 			}

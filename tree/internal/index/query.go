@@ -61,8 +61,9 @@ func NewQuery(text string, now time.Time) *Query {
 	if len(terms) > maxTerms {
 		terms = slices.Delete(terms, maxTerms/2, len(terms)-maxTerms/2)
 	}
-	previous := -1
+	previous, hasParts := -1, slices.ContainsFunc(terms, func(term Term) bool { return !term.Whole })
 	for _, term := range terms {
+		term.Whole = term.Whole && hasParts // "isIn" has only parts that are too common to be terms
 		at, seen := q.position[term.Text]
 		if !seen {
 			at = len(q.terms)

@@ -1,0 +1,23 @@
+package evidence
+
+import (
+	"bytes"
+	"testing"
+
+	"git-docmancer/tree"
+)
+
+// A damaged file is refused, or is a session that can be used and written again.
+func FuzzDecode(f *testing.F) {
+	data, _ := Encode(&Session{Agent: "codex", ID: "s", Project: "p", Inherited: 1, Turns: []Turn{{ID: "1", Role: User, Text: "Why?"}, {ID: "2", Role: Assistant, Text: "So."}}})
+	f.Add(data)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		session, err := Decode(bytes.NewReader(data))
+		if err != nil {
+			return
+		}
+		if _, err := Encode(session); err != nil || len(session.Without(tree.Exclusions{}).Own()) != len(session.Own()) {
+			t.Errorf("%v, from %s", err, data)
+		}
+	})
+}
