@@ -66,3 +66,6 @@ linters:
 formatters:
   enable:
     - gofmt
+
+issues:
+  max-same-issues: 0

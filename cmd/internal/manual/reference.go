@@ -44,7 +44,7 @@ func Reference(root *cobra.Command) string {
 				name, own, synopsis := strings.TrimPrefix(cmd.CommandPath(), "git docmancer "), options(cmd), usage(cmd)
 				for _, flag := range common {
 					if at := slices.Index(own, flag); at >= 0 {
-						own, synopsis = slices.Delete(own, at, at+1), synopsis+" ["+flag[0][strings.Index(flag[0], "--"):]+"]"
+						own, synopsis = slices.Delete(own, at, at+1), synopsis+" ["+strings.Replace(flag[0], ", ", " | ", 1)+"]"
 					}
 				}
 				fmt.Fprintf(&b, "\n##%s %s\n\n`%s`\n\n%s\n", strings.Repeat("#", strings.Count(name, " ")), name, synopsis, text(strings.Join(paragraphs(cmd), "\n\n")))

@@ -31,11 +31,12 @@ func readEPUB(in *input, a archive) error {
 	err = cmp.Or(
 		a.scan(root, scanner{
 			start: func(name string, e element) {
-				if name == "item" && (hasWord(e.get("properties"), "nav") || strings.Contains(e.get("media-type"), "dtbncx")) {
+				switch {
+				case name == "item" && (hasWord(e.get("properties"), "nav") || strings.Contains(e.get("media-type"), "dtbncx")):
 					contents = resolve(root, e.get("href"))
-				} else if name == "item" && strings.Contains(e.get("media-type"), "html") {
+				case name == "item" && strings.Contains(e.get("media-type"), "html"):
 					items[e.get("id")] = resolve(root, e.get("href"))
-				} else if name == "itemref" {
+				case name == "itemref":
 					spine = append(spine, e.get("idref"))
 				}
 			},

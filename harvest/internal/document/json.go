@@ -72,9 +72,10 @@ func (j *jsonOutliner) members(parent gjson.Result, level int, pointer string) {
 		}
 		number++
 		isOwn := value.Type == gjson.JSON && len(value.Raw) > small
-		if start < j.done || start > len(j.text) {
+		switch {
+		case start < j.done || start > len(j.text):
 			return true
-		} else if isOwn {
+		case isOwn:
 			heading := name
 			if parent.IsArray() {
 				heading = cmp.Or(value.Get("name").Str, value.Get("title").Str, value.Get("id").String(), name)
@@ -83,7 +84,7 @@ func (j *jsonOutliner) members(parent gjson.Result, level int, pointer string) {
 			if len(value.Raw) > large && level < maxDepth {
 				j.members(value, level+1, pointer+"/"+name)
 			}
-		} else if wasOwn {
+		case wasOwn:
 			j.cut(start, library.Section{Level: level - 1})
 		}
 		wasOwn = isOwn

@@ -71,11 +71,11 @@ func findTitle(lines []string, title string) (at, count int) {
 	want := lettersOf(title)
 	for i, line := range lines {
 		have := lettersOf(line)
-		if have == "" || want == "" {
-			continue
-		} else if have == want {
+		switch {
+		case have == "" || want == "":
+		case have == want:
 			return i, 1
-		} else if i+1 < len(lines) && strings.HasPrefix(want, have) && have+lettersOf(lines[i+1]) == want {
+		case i+1 < len(lines) && strings.HasPrefix(want, have) && have+lettersOf(lines[i+1]) == want:
 			return i, 2
 		}
 	}
