@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -31,5 +32,13 @@ func (a *app) progress(description string, options ...progressbar.Option) (repor
 		if bar != nil {
 			_ = bar.Clear()
 		}
+	}
+}
+
+// begin tells a terminal of work that may take long, and whose size is not known. It is a
+// line and no spinner, since Git may ask for credentials meanwhile.
+func (a *app) begin(doing string) {
+	if isTerminal(a.stderr) {
+		fmt.Fprintln(a.stderr, doing+"…")
 	}
 }

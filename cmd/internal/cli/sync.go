@@ -92,6 +92,7 @@ func (a *app) syncing(cmd *cobra.Command, choose func(context.Context, *exchange
 		if err := choose(ctx, &options, args); err != nil {
 			return err
 		}
+		a.begin("Syncing")
 		report, err := w.Sync(ctx, options)
 		if a.warn(report.Problems); err != nil {
 			return err

@@ -65,7 +65,7 @@ test("what was typed outlasts a stopped server", async ({ app, page, home }) => 
   await page.getByLabel("Text").fill("Refunds need two approvals.");
   await home.stop();
   await app.button("Save").click();
-  await expect(page.getByRole("main").getByRole("alert")).toContainText("The server does not answer");
+  await expect(page.locator("form").getByRole("alert")).toContainText("The server does not answer");
   const link = await home.serve(new URL(app.link).port);
   await expect(page.getByRole("heading", { name: "Open the link from your terminal" })).toBeVisible();
   await (await page.context().newPage()).goto(link);
