@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"net/http"
 	"path/filepath"
@@ -93,14 +94,16 @@ func deleteUpload(ctx context.Context, w *ops.Workspace, args called) (none, err
 func (s *Server) upload(w http.ResponseWriter, r *http.Request) {
 	var data []byte
 	workspace, err := s.open(r)
+	name := r.URL.Query().Get("name")
 	if r.ContentLength > ops.MaxUpload {
-		err = &http.MaxBytesError{Limit: ops.MaxUpload}
+		fail(w, http.StatusRequestEntityTooLarge, fmt.Errorf("%s is larger than %d MiB", name, ops.MaxUpload>>20))
+		return
 	}
 	if err == nil {
 		data, err = io.ReadAll(http.MaxBytesReader(w, r.Body, ops.MaxUpload))
 	}
 	if err == nil {
-		err = libraryOf(workspace).Upload(context.WithoutCancel(r.Context()), r.URL.Query().Get("name"), data)
+		err = libraryOf(workspace).Upload(context.WithoutCancel(r.Context()), name, data)
 	}
 	reply(w, none{}, err)
 }

@@ -2,14 +2,14 @@ import { useMutation } from "@tanstack/preact-query";
 import { BookOpen, Plus, Upload } from "lucide-preact";
 import { useRef, useState } from "preact/hooks";
 import { Link, useSearchParams } from "wouter-preact";
-import { post } from "../../api/client";
+import { call, post } from "../../api/client";
 import { refresh, useCall, useChange } from "../../api/hooks";
 import { Dialog } from "../../ui/dialog";
 import { count, joined, routeOf, unmarked } from "../../ui/format";
 import { Page, Split } from "../../ui/page";
 import { Button, bound, Empty, Field, Loaded, Problem, Tick } from "../../ui/parts";
 import { useDraft, useSettled } from "../../ui/store";
-import { toast } from "../../ui/toast";
+import { toast, toastError } from "../../ui/toast";
 import { Preview } from "./preview";
 import { Shelf } from "./shelf";
 
@@ -20,7 +20,7 @@ export function Library() {
   const text = useSettled(typed.trim());
   const [adding, setAdding] = useState(false);
   const picker = useRef<HTMLInputElement>(null);
-  const upload = useUpload(shelves.data?.max_upload ?? Infinity);
+  const upload = useUpload();
   const actions = (
     <>
       <input
@@ -78,11 +78,13 @@ export function Library() {
 }
 
 /** Sends files one by one. Its result is why some were refused. */
-function useUpload(largest: number) {
+function useUpload() {
   return useMutation({
     onSettled: refresh,
+    onError: toastError,
     async mutationFn(files: File[]) {
       const refusals: Error[] = [];
+      const largest = (await call("library/list", {})).max_upload;
       for (const file of files) {
         if (file.size > largest)
           refusals.push(new Error(`${file.name} is larger than ${largest >> 20} MiB; add the folder that holds it instead`));
