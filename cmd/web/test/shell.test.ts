@@ -34,7 +34,7 @@ test("all projects can be seen at once", async ({ app, page, home }) => {
 test("without the link there is nothing to see", async ({ app, page, home }) => {
   app.expectsRefusals = true;
   await page.goto(new URL(await home.serve()).origin);
-  await expect(page.getByRole("heading")).toHaveText("Open the link from your terminal");
+  await expect(page.getByRole("heading", { name: "Open the link from your terminal" })).toBeVisible();
   await app.audit();
 });
 

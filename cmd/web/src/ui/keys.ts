@@ -9,7 +9,8 @@ let current = "";
 addEventListener(
   "keydown",
   (event) => {
-    const isBusy = (event.target as Element).closest("input, textarea, select, [role=menu]") || document.querySelector("dialog[open]");
+    const control = (event.target as Element).closest("input, textarea, select, [role=menu]");
+    const isBusy = control?.checkVisibility() || document.querySelector("dialog[open]"); // one that has just closed keeps the focus for a moment
     if (event.metaKey || event.ctrlKey) current = `mod+${event.key}`;
     else if (isBusy || event.altKey) current = "";
     else current = previous === "g" ? `g ${event.key}` : event.key;
