@@ -20,8 +20,14 @@ const DefaultAddress = "127.0.0.1:8931"
 // TokenVariable is the environment variable that holds the bearer token. A flag would show in the list of processes.
 const TokenVariable = "DOCMANCER_MCP_TOKEN"
 
-// MinToken is how many characters a token must have.
-const MinToken = 16
+// CheckToken refuses one that is too short. None is not refused.
+func CheckToken(token string) error {
+	const fewest = 16 // characters
+	if token != "" && len(token) < fewest {
+		return fmt.Errorf("%s must have at least %d characters", TokenVariable, fewest)
+	}
+	return nil
+}
 
 // Serve serves Streamable HTTP until ctx ends, and tells ready its URL. With a
 // token every request must bear it. Without one, only loopback is served.
@@ -32,8 +38,9 @@ func (s *Server) Serve(ctx context.Context, address, token string, ready func(ur
 		return tree.Hint(err, "give --http an address such as "+DefaultAddress)
 	case token == "" && !resolved.IP.IsLoopback():
 		return tree.Hint(fmt.Errorf("%s is not a loopback address, so it needs a bearer token", address), "set "+TokenVariable+" to a long random text")
-	case token != "" && len(token) < MinToken:
-		return fmt.Errorf("%s must have at least %d characters", TokenVariable, MinToken)
+	}
+	if err := CheckToken(token); err != nil {
+		return err
 	}
 	listener, err := net.ListenTCP("tcp", resolved)
 	if err != nil {

@@ -10,7 +10,7 @@ import (
 	"git-docmancer/tree/team"
 )
 
-// Stamp changes when what the workspace sees does, whoever changed it. It starts no process.
+// Stamp changes when what the workspace sees does, whoever changed it. It runs git only in a sparse checkout.
 func (w *Workspace) Stamp(ctx context.Context) string {
 	var stamps []byte
 	for _, pattern := range []string{"tree/.git/packed-refs", "tree/.git/refs/heads", "tree/.git/refs/heads/proposal", "cache/index/*", "cache/library", "state/receipts/*"} {

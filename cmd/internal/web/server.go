@@ -61,8 +61,8 @@ type Server struct {
 // Listen takes a port.
 func Listen(start *ops.Workspace, options Options) (*Server, error) {
 	s := &Server{Options: options, start: start, token: rand.Text(), mcpToken: os.Getenv(mcp.TokenVariable)}
-	if s.mcpToken != "" && len(s.mcpToken) < mcp.MinToken {
-		return nil, fmt.Errorf("%s must have at least %d characters", mcp.TokenVariable, mcp.MinToken)
+	if err := mcp.CheckToken(s.mcpToken); err != nil {
+		return nil, err
 	}
 	address, err := net.ResolveTCPAddr("tcp", net.JoinHostPort(cmp.Or(s.Host, "127.0.0.1"), strconv.Itoa(s.Port)))
 	const ports = 50
