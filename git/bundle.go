@@ -27,12 +27,12 @@ func (r *Repo) Bundle(ctx context.Context, refs map[string]ID, known ID) ([]byte
 // Unbundle stores a bundle's objects if they are well formed and none is missing, and returns its refs. It moves none.
 func (r *Repo) Unbundle(ctx context.Context, bundle []byte) (map[string]ID, error) {
 	header, pack, _ := bytes.Cut(bundle, []byte("\n\n"))
-	lines, isBundle := strings.CutPrefix(string(header), bundleHeader)
+	lines, isBundle := bytes.CutPrefix(header, []byte(bundleHeader))
 	if !isBundle {
 		return nil, errors.New("this is no Git bundle")
 	}
 	refs := map[string]ID{}
-	for line := range strings.SplitSeq(lines, "\n") {
+	for line := range strings.SplitSeq(string(lines), "\n") {
 		if id, name, _ := strings.Cut(line, " "); ID(id).hash().String() == id {
 			refs[name] = ID(id)
 		}

@@ -2,13 +2,14 @@ package git
 
 import (
 	"bufio"
-	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -190,15 +191,20 @@ func (o *Objects) Flush() error {
 	if len(hashes) == 0 {
 		return nil
 	}
-	var pack bytes.Buffer
-	const deltaWindow = 0 // searching for deltas triples the time, and "git gc" finds them later
-	if _, err := packfile.NewEncoder(&pack, o.staged, false).Encode(hashes, deltaWindow); err != nil {
-		return fmt.Errorf("encode pack: %w", err)
-	}
+	pack, out := io.Pipe()
+	var encoding sync.WaitGroup
+	defer encoding.Wait()
+	defer pack.Close()
+	encoding.Go(func() {
+		const deltaWindow = 0 // searching for deltas triples the time, and "git gc" finds them later
+		buffered := bufio.NewWriterSize(out, 64<<10)
+		_, err := packfile.NewEncoder(buffered, o.staged, false).Encode(hashes, deltaWindow)
+		out.CloseWithError(cmp.Or(err, buffered.Flush()))
+	})
 	args := []string{"unpack-objects", "-q"}
 	if len(hashes) >= unpackLimit {
 		args = []string{"index-pack", "--stdin"}
 	}
-	_, err := o.repo.pipe(o.ctx, &pack, args...)
+	_, err := o.repo.pipe(o.ctx, pack, args...)
 	return err
 }

@@ -81,7 +81,7 @@ func (s Store) Import(ctx context.Context, seen project.Project, files []Import)
 		results = make([]Imported, len(files))
 		for i := 0; i < len(files) && err == nil; i++ {
 			results[i].Source = files[i].Source
-			err = in.take(files[i], &results[i])
+			err = cmp.Or(ctx.Err(), in.take(files[i], &results[i]))
 		}
 		if err == nil {
 			err = errors.Join(tx.Furnish(in.project), tx.Commit(tx.User(), Message("import", "Import "+Count(in.count, "file")), ""))

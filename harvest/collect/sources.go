@@ -83,21 +83,11 @@ func (r *run) readFile(root, path string) (library.Outline, error) {
 		err = errors.New("is a link that leads out of " + tree.Tilde(root) + "; add its target instead")
 	case !info.Mode().IsRegular():
 		err = errors.New("is not a regular file")
-	default:
-		err = document.CheckSize(path, "", info.Size())
 	}
 	if err != nil {
 		return library.Outline{}, err
 	}
-	return r.parse(path, path, "")
-}
-
-func (r *run) parse(file, name, mediaType string) (library.Outline, error) {
-	data, err := os.ReadFile(file)
-	if err != nil {
-		return library.Outline{}, err
-	}
-	return r.parser.Parse(r.ctx, name, mediaType, data)
+	return r.parser.ParseFile(r.ctx, path, path, "")
 }
 
 func (r *run) syncSite(c library.Collection, fetch bool) (report Report, err error) {
@@ -126,7 +116,7 @@ func (r *run) syncSite(c library.Collection, fetch bool) (report Report, err err
 		if err != nil || p.Cause != "" {
 			return library.Outline{}, errors.New(p.Cause)
 		}
-		return r.parse(copied.Path(p), u.Path, p.MediaType)
+		return r.parser.ParseFile(r.ctx, copied.Path(p), u.Path, p.MediaType)
 	}, r.Progress)
 	return report, err
 }

@@ -96,7 +96,7 @@ func readArchive(r io.Reader) (*archive, error) {
 		if room -= header.Size; room < 0 {
 			return nil, errTooLarge
 		}
-		if err := a.read(header.Name, files); err != nil {
+		if err := a.read(header.Name, header.Size, files); err != nil {
 			return nil, err
 		}
 	}
@@ -106,14 +106,15 @@ func readArchive(r io.Reader) (*archive, error) {
 	return a, nil
 }
 
-func (a *archive) read(name string, file io.Reader) (err error) {
+func (a *archive) read(name string, size int64, file io.Reader) (err error) {
 	switch {
 	case name == labelName:
 		if err = json.NewDecoder(file).Decode(&a.Label); a.Version > archiveVersion {
 			return errNewer
 		}
 	case name == bundleName:
-		a.bundle, err = io.ReadAll(file)
+		a.bundle = make([]byte, size)
+		_, err = io.ReadFull(file, a.bundle)
 	case strings.HasPrefix(name, evidenceDir) && !strings.HasSuffix(name, "/"):
 		session, err := evidence.Decode(file)
 		if err == nil && (!tree.IsID(session.Project) || !tree.IsID(session.Agent)) {

@@ -18,7 +18,7 @@ import (
 // Bounds on one import.
 const (
 	maxImportFiles = 50_000
-	maxImportSize  = 512 << 20
+	maxImportSize  = 256 << 20
 )
 
 // An ImportReport says what became of each file.
@@ -80,7 +80,7 @@ func (f *importFiles) collect(name string, home tree.Home) error {
 	return filepath.WalkDir(root, func(file string, entry fs.DirEntry, err error) error {
 		isMarkdown := slices.Contains([]string{".md", ".markdown"}, strings.ToLower(filepath.Ext(file)))
 		switch {
-		case len(f.files) >= maxImportFiles || f.size > maxImportSize:
+		case isMarkdown && len(f.files) >= maxImportFiles || f.size > maxImportSize:
 			return tree.Hint(fmt.Errorf("that is more than %d files or %d MiB", maxImportFiles, maxImportSize>>20), "import a part at a time")
 		case err != nil:
 			f.skip(file, err)

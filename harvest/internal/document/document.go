@@ -10,9 +10,13 @@ import (
 	"errors"
 	"fmt"
 	"mime"
+	"os"
 	"path"
 	"slices"
 	"strings"
+	"sync"
+
+	"golang.org/x/sync/semaphore"
 
 	"git-docmancer/tree/library"
 )
@@ -41,7 +45,9 @@ type Parser struct {
 	// Describe says what an image shows. Without it images are skipped.
 	Describe func(ctx context.Context, image []byte) (string, error)
 
-	pdf pdfEngine
+	pdf  pdfEngine
+	once sync.Once
+	room *semaphore.Weighted
 }
 
 // Close releases the PDF engine.
@@ -133,16 +139,45 @@ func Type(name, mediaType string) string {
 	return ""
 }
 
-// CheckSize refuses a file that is too large for its format, before it is read.
-func CheckSize(name, mediaType string, size int64) error {
-	limit := int64(maxTextFile)
-	if f, known := formatOf(name, mediaType); known {
-		limit = f.maxSize
+// readAs is formatOf, with text for what is not known.
+func readAs(name, mediaType string) format {
+	f, known := formatOf(name, mediaType)
+	if !known {
+		f, _ = formatOf("", "text/plain")
 	}
-	if size > limit {
-		return fmt.Errorf("is larger than %d MiB, the limit for its format; split it, or leave it out", limit>>20)
+	return f
+}
+
+func (f format) checkSize(size int64) error {
+	if size > f.maxSize {
+		return fmt.Errorf("is larger than %d MiB, the limit for its format; split it, or leave it out", f.maxSize>>20)
 	}
 	return nil
+}
+
+// ParseFile is Parse for what a file holds. A file takes the share of the parser's room that it has of
+// its format's limit, and waits for that. So any number of them need no more memory than the largest.
+func (p *Parser) ParseFile(ctx context.Context, file, name, mediaType string) (library.Outline, error) {
+	const whole = 1 << 10
+	p.once.Do(func() { p.room = semaphore.NewWeighted(whole) })
+	info, err := os.Stat(file)
+	if err != nil {
+		return library.Outline{}, err
+	}
+	f := readAs(name, mediaType)
+	if err := f.checkSize(info.Size()); err != nil {
+		return library.Outline{}, err
+	}
+	share := whole * info.Size() / f.maxSize
+	if err := p.room.Acquire(ctx, share); err != nil {
+		return library.Outline{}, err
+	}
+	defer p.room.Release(share)
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return library.Outline{}, err
+	}
+	return p.Parse(ctx, name, mediaType, data)
 }
 
 // Parse returns the outline of a file. One of no known format is read as text.
@@ -151,14 +186,11 @@ func (p *Parser) Parse(ctx context.Context, name, mediaType string, data []byte)
 }
 
 func (in *input) parse() (library.Outline, error) {
-	f, known := formatOf(in.name, in.mediaType)
-	if !known {
-		f, _ = formatOf("", "text/plain")
-	}
+	f := readAs(in.name, in.mediaType)
 	if len(bytes.TrimSpace(in.data)) == 0 {
 		return library.Outline{}, errors.New("is empty")
 	}
-	if err := cmp.Or(CheckSize(in.name, in.mediaType, int64(len(in.data))), in.ctx.Err()); err != nil {
+	if err := cmp.Or(f.checkSize(int64(len(in.data))), in.ctx.Err()); err != nil {
 		return library.Outline{}, err
 	}
 	in.Type = f.name

@@ -157,9 +157,19 @@ func TestRefusals(t *testing.T) {
 			t.Errorf("%s: got %v, want %q", c[0], err, c[2])
 		}
 	}
-	if CheckSize("a.md", "", 65<<20) == nil || CheckSize("a.pdf", "", 65<<20) != nil {
-		t.Error("the limits of size are not those of each format")
+}
+
+func TestEachFormatHasItsLimitOfSize(t *testing.T) {
+	parser, dir := &Parser{Cache: t.TempDir()}, t.TempDir()
+	defer parser.Close()
+	small := gittest.Read(t, "testdata", "handbook.pdf")
+	gittest.Write(t, dir, "large", small+strings.Repeat(" ", maxTextFile)+small[strings.LastIndex(small, "startxref"):])
+	if _, err := parser.ParseFile(t.Context(), filepath.Join(dir, "large"), "a.md", ""); err == nil || !strings.Contains(err.Error(), "larger than 64 MiB") {
+		t.Errorf("as Markdown: %v", err)
 	}
+	want, _ := parser.Parse(t.Context(), "a.pdf", "", []byte(small))
+	o, err := parser.ParseFile(t.Context(), filepath.Join(dir, "large"), "a.pdf", "") // which is opened anew for its second page
+	checkSketch(t, o, err, sketch(want)...)
 }
 
 func TestOutlookFilesGoThroughReadpst(t *testing.T) {
@@ -174,6 +184,10 @@ func TestOutlookFilesGoThroughReadpst(t *testing.T) {
 	}
 	o, err := parse(t, "a.pst", "x")
 	checkSketch(t, o, err, "1 Hello @0: There.")
+	gittest.Write(t, dir, "readpst", "#!/bin/sh\n")
+	if _, err := parse(t, "a.pst", "x"); err == nil || !strings.Contains(err.Error(), "holds no mail") {
+		t.Errorf("with only a calendar: %v", err)
+	}
 }
 
 // No input may panic a parser, and code loses no word to its outline.

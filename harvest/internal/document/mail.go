@@ -136,7 +136,7 @@ func readPST(in *input) error {
 	if said, err := exec.CommandContext(in.ctx, "readpst", "-q", "-8", "-t", "e", "-o", out, file).CombinedOutput(); err != nil {
 		return fmt.Errorf("is damaged (readpst: %s)", cmp.Or(oneLine(string(said)), err.Error()))
 	}
-	return filepath.WalkDir(out, func(path string, entry fs.DirEntry, err error) error {
+	err = filepath.WalkDir(out, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
@@ -145,4 +145,8 @@ func readPST(in *input) error {
 		}
 		return cmp.Or(readMail(in), in.err)
 	})
+	if err == nil && len(in.Sections) == 0 {
+		return errors.New("holds no mail; calendars and contacts are not read")
+	}
+	return err
 }

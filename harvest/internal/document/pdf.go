@@ -1,6 +1,7 @@
 package document
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -28,7 +29,8 @@ import (
 const (
 	pdfTime      = 5 * time.Minute
 	pdfMemory    = 2 << 30
-	maxBookmarks = 50_000 // they may run in a circle
+	pdfKept      = 32 << 20 // of the file; PDFium keeps all that it has read, pictures too, until that is closed
+	maxBookmarks = 50_000   // they may run in a circle
 )
 
 // A pdfEngine is PDFium in a WebAssembly sandbox that sees no file. Compiling it takes
@@ -87,14 +89,27 @@ func readPDF(in *input) error {
 	return err
 }
 
-func (p *pdf) read(in *input) error {
-	opened, err := p.OpenDocument(&requests.OpenDocument{File: &in.data})
+// open opens the document, or opens it anew.
+func (p *pdf) open(data []byte) error {
+	if p.document != "" {
+		if _, err := p.FPDF_CloseDocument(&requests.FPDF_CloseDocument{Document: p.document}); err != nil {
+			return damaged(err)
+		}
+	}
+	opened, err := p.OpenDocument(&requests.OpenDocument{FileReader: bytes.NewReader(data), FileReaderSize: int64(len(data))})
 	if errors.Is(err, pdferrors.ErrPassword) || errors.Is(err, pdferrors.ErrSecurity) {
 		return errEncrypted
 	} else if err != nil {
 		return damaged(errors.New("it does not open as a PDF"))
 	}
 	p.document = opened.Document
+	return nil
+}
+
+func (p *pdf) read(in *input) error {
+	if err := p.open(in.data); err != nil {
+		return err
+	}
 	if title, err := p.FPDF_GetMetaText(&requests.FPDF_GetMetaText{Document: p.document, Tag: "Title"}); err == nil {
 		in.Title = oneLine(title.Value)
 	}
@@ -105,7 +120,13 @@ func (p *pdf) read(in *input) error {
 	p.readBookmarks(nil, 1)
 	slices.SortStableFunc(p.bookmarks, func(a, b library.Section) int { return cmp.Compare(a.Page, b.Page) })
 	pages, size := make([]string, count.PageCount), 0
+	stride := 1 + len(pages)/(1+len(in.data)/pdfKept)
 	for i := range pages {
+		if i > 0 && i%stride == 0 {
+			if err := p.open(in.data); err != nil {
+				return err
+			}
+		}
 		text, err := p.GetPageText(&requests.GetPageText{Page: requests.Page{ByIndex: &requests.PageByIndex{Document: p.document, Index: i}}})
 		if err != nil {
 			return damaged(fmt.Errorf("page %d: %w", i+1, err))
