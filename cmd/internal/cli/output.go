@@ -49,7 +49,8 @@ func (a *app) show(ctx context.Context, value any, draw func(*page)) error {
 	}
 	p := a.page(a.stdout)
 	draw(p)
-	if _, height, err := term.GetSize(int(a.stdout.Fd())); err == nil && strings.Count(p.String(), "\n") >= height && a.paginate(ctx, p.String()) {
+	_, height, _ := term.GetSize(int(a.stdout.Fd())) // 0 without a terminal, and for one that a container or a CI job has made
+	if height > 0 && strings.Count(p.String(), "\n") >= height && a.paginate(ctx, p.String()) {
 		return nil
 	}
 	_, err := a.stdout.WriteString(p.String())
