@@ -38,7 +38,9 @@ func (a *app) backingUp(cmd *cobra.Command, c *consent, verb string, run func(co
 		if w.DryRun = c.dryRun; c.dryRun {
 			verb = "This was a dry run with"
 		}
+		finish := a.busy("Going through the backup")
 		b, err := run(ctx, w, args[0])
+		finish()
 		if a.warn(b.Problems); err != nil {
 			return err
 		}

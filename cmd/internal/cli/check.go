@@ -32,8 +32,9 @@ func (a *app) checkCommand() *cobra.Command {
 		} else if !slices.Contains([]string{"text", "json", "github", "sarif", "markdown"}, format) {
 			return ops.Usagef("the format %q is none of text, json, github, sarif and markdown", format)
 		}
+		finish := a.busy("Checking")
 		report, err := w.Check(ctx, request)
-		if err != nil {
+		if finish(); err != nil {
 			return err
 		}
 		switch a.json = a.json || format == "json" || format == "sarif"; format {

@@ -89,8 +89,9 @@ func (a *app) contextRefreshCommand() *cobra.Command {
 		if *noModel {
 			helper.Model = nil
 		}
+		finish := a.busy("Writing the digest")
 		digest, changed, err := helper.Refresh(ctx, *full, *dryRun)
-		if err != nil {
+		if finish(); err != nil {
 			return err
 		}
 		result := struct {

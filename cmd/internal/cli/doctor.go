@@ -42,7 +42,9 @@ func (a *app) repair(ctx context.Context, connector *connect.Connector, checks [
 		if check.Repairable && check.Part != "" {
 			uses = append(uses, connect.Use{Agent: check.Subject, Part: check.Part})
 		} else if !c.dryRun {
-			if err := check.Repair(ctx); err != nil {
+			finish := a.busy("Repairing")
+			err := check.Repair(ctx)
+			if finish(); err != nil {
 				return err
 			}
 		}

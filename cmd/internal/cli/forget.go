@@ -50,10 +50,9 @@ func (a *app) forgetCommand() *cobra.Command {
 			if err := a.confirm(ctx, *consent, "Forget this?"); err != nil {
 				return err
 			}
-			if plan.Purge {
-				a.begin("Rewriting the history")
-			}
-			if err := w.Forget(ctx, plan); err != nil {
+			finish := a.busy("Forgetting")
+			err := w.Forget(ctx, plan)
+			if finish(); err != nil {
 				return err
 			}
 		}

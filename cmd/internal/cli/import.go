@@ -22,8 +22,9 @@ func (a *app) importCommand() *cobra.Command {
 	dryRun := cmd.Flags().BoolP("dry-run", "n", false, dryRunUsage)
 	return a.inWorkspace(cmd, func(ctx context.Context, w *ops.Workspace, args []string) error {
 		w.DryRun = *dryRun
+		finish := a.busy("Importing")
 		report, err := w.Import(ctx, scope(), args)
-		if err != nil {
+		if finish(); err != nil {
 			return err
 		}
 		counts := map[string]int{}
