@@ -35,10 +35,9 @@ type Link struct {
 // state is the Link, and what keeps an encrypted remote honest.
 type state struct {
 	Link
-	Vault  string                  `json:"vault,omitempty"`
-	Serial int                     `json:"serial,omitempty"`
-	Seen   []string                `json:"seen,omitempty"` // the parts whose evidence has been taken in
-	Held   map[evidence.Key]string `json:"held,omitempty"` // the stamps of the sessions that the remote has
+	mark
+	Seen []string                `json:"seen,omitempty"` // the parts whose evidence has been taken in
+	Held map[evidence.Key]string `json:"held,omitempty"` // the stamps of the sessions that the remote has
 }
 
 func statePath(home tree.Home) string { return home.State("sync.json") }

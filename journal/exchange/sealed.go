@@ -88,12 +88,12 @@ func (s *sealed) unlock(ctx context.Context, key *age.X25519Identity) error {
 			`and then sync here again; or, with the recovery key, run "git docmancer sync recover URL"`, s.device.Key, tree.Slug(s.device.Name)))
 	case err != nil:
 		return s.damaged(err)
-	case s.vault.ID == s.state.Vault && s.vault.Serial < s.state.Serial:
+	case s.vault.ID == s.state.Vault && !s.vault.follows(s.state.mark):
 		return tree.Hint(fmt.Errorf("%s has gone back to an earlier state, which may let a revoked device in", name), renewHint)
 	case s.vault.ID != s.state.Vault && s.state.Vault != "" && s.URL == "":
 		return tree.Hint(fmt.Errorf("%s has been set up anew", name), "if you did that, sync with its URL once")
 	}
-	s.state.Vault, s.state.Serial = s.vault.ID, s.vault.Serial
+	s.state.mark = s.vault.mark()
 	return nil
 }
 
@@ -232,7 +232,7 @@ func (s *sealed) push(ctx context.Context, commit git.ID) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	s.state.Vault, s.state.Serial, s.state.Held = s.vault.ID, s.vault.Serial, stamps
+	s.state.mark, s.state.Held = s.vault.mark(), stamps
 	s.markSeen()
 	return true, s.handOverRecovery()
 }

@@ -144,7 +144,7 @@ func (r *run) link(ctx context.Context) (err error) {
 	}
 	if remote != r.state.URL {
 		r.Encrypt = cmp.Or(r.Encrypt, new(r.state.Encrypted))
-		r.state = state{Link: Link{URL: remote}, Vault: r.state.Vault, Serial: r.state.Serial}
+		r.state = state{Link: Link{URL: remote}, mark: r.state.mark}
 	}
 	store, err := r.home.Open(ctx)
 	if err != nil {

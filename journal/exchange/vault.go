@@ -3,6 +3,7 @@ package exchange
 import (
 	"bytes"
 	"cmp"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -30,6 +31,30 @@ type vault struct {
 	Evidence bool     `json:"evidence"`
 	Purges   int      `json:"purges"` // that the parts have been through
 	Parts    []part   `json:"parts"`  // the first has everything so far, and each other what was added
+
+	// Revocations has a secret for each device that was revoked. That device never learns it,
+	// so a vault that it writes cannot pass for a later state of this one.
+	Revocations []string `json:"revocations,omitempty"`
+}
+
+// A mark is what a device keeps of the last vault that it saw.
+type mark struct {
+	Vault      string `json:"vault,omitempty"`
+	Serial     int    `json:"serial,omitempty"`
+	Revocation string `json:"revocation,omitempty"` // the latest
+}
+
+func (v *vault) mark() mark {
+	m := mark{Vault: v.ID, Serial: v.Serial}
+	if len(v.Revocations) > 0 {
+		m.Revocation = v.Revocations[len(v.Revocations)-1]
+	}
+	return m
+}
+
+// follows reports whether the vault is the one that left a mark, or has come from it.
+func (v *vault) follows(m mark) bool {
+	return v.Serial >= m.Serial && (m.Revocation == "" || slices.Contains(v.Revocations, m.Revocation))
 }
 
 // A part is one encrypted archive.
@@ -137,7 +162,7 @@ func (v *vault) revoke(name, own string) error {
 	case v.Devices[at].Key == own:
 		return tree.Hint(errors.New("a device cannot revoke itself, since it would know the new key"), "revoke it from another")
 	default:
-		v.Devices = slices.Delete(v.Devices, at, at+1)
+		v.Devices, v.Revocations = slices.Delete(v.Devices, at, at+1), append(v.Revocations, rand.Text())
 		return nil
 	}
 }
