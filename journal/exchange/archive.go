@@ -28,7 +28,7 @@ type archive struct {
 // A Label says where an archive is from.
 type Label struct {
 	Version   int                `json:"version"`
-	Created   time.Time          `json:"created"`
+	Created   time.Time          `json:"created_at"`
 	Machine   tree.Machine       `json:"machine"`
 	Checkouts []project.Checkout `json:"checkouts,omitempty"`
 }

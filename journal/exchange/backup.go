@@ -23,7 +23,7 @@ import (
 // A Backup describes one.
 type Backup struct {
 	File     string    `json:"file"`
-	Created  time.Time `json:"created,omitzero"`
+	Created  time.Time `json:"created_at,omitzero"`
 	Machine  string    `json:"machine"`
 	Commit   git.ID    `json:"commit"`
 	Notes    int       `json:"notes"`

@@ -88,7 +88,7 @@ const (
 type Turn struct {
 	ID       string    `json:"id"`
 	Role     Role      `json:"role"`
-	Time     time.Time `json:"time,omitzero"`
+	Time     time.Time `json:"timestamp,omitzero"`
 	After    string    `json:"after,omitempty"`    // the record that a prompt answers, where the agent says
 	Subagent string    `json:"subagent,omitempty"` // who spoke, where subagents share the transcript
 	Rewound  bool      `json:"rewound,omitempty"`  // whether the user went back to before it

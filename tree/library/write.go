@@ -32,7 +32,7 @@ type Summary struct {
 	Documents int       `json:"documents"`
 	Sections  int       `json:"sections"`
 	Skipped   int       `json:"skipped"`
-	Changed   time.Time `json:"changed_at,omitzero"`
+	Changed   time.Time `json:"updated_at,omitzero"`
 }
 
 type summaries map[string]Summary // by collection id

@@ -26,7 +26,7 @@ const Forgot = "forgot"
 // A Receipt is one delivery.
 type Receipt struct {
 	ID      string    `json:"id"`
-	Time    time.Time `json:"time"`
+	Time    time.Time `json:"timestamp"`
 	Agent   string    `json:"agent"`
 	Session string    `json:"session,omitempty"`
 	Event   string    `json:"event"` // start, prompt, or the name of an MCP tool

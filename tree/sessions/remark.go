@@ -13,7 +13,7 @@ import (
 type remark struct {
 	Turn      string        `json:"turn"`
 	Role      evidence.Role `json:"role"`
-	Time      time.Time     `json:"time,omitzero"`
+	Time      time.Time     `json:"timestamp,omitzero"`
 	Quote     string        `json:"quote"`
 	Reasons   []string      `json:"reasons"` // the strongest first
 	Score     float64       `json:"score"`

@@ -39,7 +39,7 @@ type memory struct {
 
 	Session string        `json:"session"`
 	Role    evidence.Role `json:"role"`
-	Time    time.Time     `json:"time"`
+	Time    time.Time     `json:"timestamp"`
 
 	line int
 }

@@ -54,7 +54,7 @@ type Day struct {
 // A Fragment is one that the user has added.
 type Fragment struct {
 	ID      string    `json:"memory_id"`
-	Time    time.Time `json:"time"`
+	Time    time.Time `json:"timestamp"`
 	Text    string    `json:"text"`
 	Machine string    `json:"machine,omitempty"` // if it is another
 }

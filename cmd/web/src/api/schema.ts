@@ -133,7 +133,7 @@ export type CollectReport = {
   documents: number;
   sections: number;
   skipped: number;
-  changed_at?: string;
+  updated_at?: string;
 };
 
 export type EvidenceTokens = {
@@ -324,7 +324,7 @@ export type LibraryHolding = {
   documents: number;
   sections: number;
   skipped: number;
-  changed_at?: string;
+  updated_at?: string;
 };
 
 export type LibraryReasons = {
@@ -452,7 +452,7 @@ export type OpsFinding = {
 
 export type OpsFragment = {
   memory_id: string;
-  time: string;
+  timestamp: string;
   text: string;
   machine?: string;
 };
@@ -660,7 +660,7 @@ export type ReceiptItem = {
 
 export type ReceiptReceipt = {
   id: string;
-  time: string;
+  timestamp: string;
   agent: string;
   session?: string;
   event: string;
@@ -729,7 +729,7 @@ export type SessionsTurn = {
   address: string;
   id: string;
   role: string;
-  time?: string;
+  timestamp?: string;
   after?: string;
   subagent?: string;
   rewound?: boolean;

@@ -37,7 +37,7 @@ export function Diary({ date = dayOf(new Date()) }: { date?: string }) {
             )}
             {fragments.map((fragment) => (
               <div key={fragment.memory_id} class="fragment">
-                <time>{clockOf(fragment.time)}</time>
+                <time>{clockOf(fragment.timestamp)}</time>
                 <Markdown text={fragment.text} />
               </div>
             ))}

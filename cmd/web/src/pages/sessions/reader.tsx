@@ -94,7 +94,7 @@ function Turns({ session, turns: all, cited }: OpsReading & { cited?: string }) 
           <li key={turn.number} class={turn.role} aria-current={turn.id === cited || undefined}>
             <p class="tags small">
               {turn.role === "assistant" ? <Agent id={session.agent} /> : <strong>{turn.role === "user" ? "You" : "Summary"}</strong>}
-              <span class="muted">{joined(turn.time && clockOf(turn.time), turn.subagent, turn.rewound && "rewound")}</span>
+              <span class="muted">{joined(turn.timestamp && clockOf(turn.timestamp), turn.subagent, turn.rewound && "rewound")}</span>
             </p>
             <Markdown text={turn.text} breaks={turn.role === "user"} />
           </li>

@@ -137,7 +137,7 @@ function Deliveries({ chosen }: { chosen: string }) {
             <Link key={r.id} href={`/timeline/deliveries/${r.id}`} class="row" aria-current={r.id === id || undefined}>
               <Agent id={r.agent} />
               <span class="grow muted">{joined(r.event, count(r.items.length, "item"))}</span>
-              <Age time={r.time} />
+              <Age time={r.timestamp} />
             </Link>
           ))}
           <Older when={receipts.length === limit} show={() => setLimit(3 * limit)} />
@@ -158,7 +158,7 @@ function Deliveries({ chosen }: { chosen: string }) {
                 <pre class="card padded">{r.text}</pre>
                 <Facts
                   of={{
-                    When: new Date(r.time).toLocaleString(),
+                    When: new Date(r.timestamp).toLocaleString(),
                     Event: r.event,
                     Size: count(r.tokens, "token"),
                     Session: r.session,
