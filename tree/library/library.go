@@ -14,11 +14,13 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"git-docmancer/git"
 	"git-docmancer/tree"
+	"git-docmancer/tree/project"
 )
 
 // A Collection is a file, a folder or a site that the user has added.
@@ -48,12 +50,17 @@ func IsURL(source string) bool {
 
 const catalogVersion = 1
 
+// A catalog lists the collections. A source within its own folder is saved
+// as a relative path, so that a home can be copied elsewhere.
 type catalog struct {
 	Version     int          `json:"version"`
 	Collections []Collection `json:"collections"`
 }
 
 func catalogPath(home tree.Home) string { return home.Library("collections.json") }
+
+// Folder returns the library's own, with symbolic links resolved as they are in a source.
+func Folder(home tree.Home) string { return filepath.Join(project.Existing(home.Library())) }
 
 // Collections returns all of them, in order of name.
 func Collections(home tree.Home) ([]Collection, error) {
@@ -72,10 +79,21 @@ func Collections(home tree.Home) ([]Collection, error) {
 	case err != nil:
 		return nil, tree.Hint(fmt.Errorf("%s is damaged: %w", tree.Tilde(path), err), "mend it, or delete it and add your documents again")
 	}
+	for i, each := range c.Collections {
+		if !IsURL(each.Source) && filepath.IsLocal(each.Source) {
+			c.Collections[i].Source = filepath.Join(Folder(home), each.Source)
+		}
+	}
 	return c.Collections, nil
 }
 
 func saveCollections(home tree.Home, collections []Collection) error {
-	slices.SortFunc(collections, func(a, b Collection) int { return cmp.Compare(a.Name, b.Name) })
-	return git.WriteFile(catalogPath(home), tree.Record(catalog{catalogVersion, collections}))
+	folder := Folder(home)
+	saved := slices.SortedFunc(slices.Values(collections), func(a, b Collection) int { return cmp.Compare(a.Name, b.Name) })
+	for i, c := range saved {
+		if path, within := tree.Within(folder, c.Source); within {
+			saved[i].Source = path
+		}
+	}
+	return git.WriteFile(catalogPath(home), tree.Record(catalog{catalogVersion, saved}))
 }

@@ -15,17 +15,13 @@ import (
 	"git-docmancer/harvest/collect"
 	"git-docmancer/tree"
 	"git-docmancer/tree/library"
-	"git-docmancer/tree/project"
 )
 
 // MaxUpload is the size in bytes of the largest file that is uploaded.
 const MaxUpload = 256 << 20
 
 // Uploads returns the folder of the files that the library holds itself. They are the only ones that it changes.
-func (l Library) Uploads() string {
-	folder, rest := project.Existing(l.Home.Library("uploads"))
-	return filepath.Join(folder, rest)
-}
+func (l Library) Uploads() string { return filepath.Join(library.Folder(l.Home), "uploads") }
 
 // changeUploads runs change in that folder, and then indexes it.
 func (l Library) changeUploads(ctx context.Context, change func(*os.Root) error, names ...string) (collect.Report, error) {
