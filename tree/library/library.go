@@ -60,7 +60,10 @@ type catalog struct {
 func catalogPath(home tree.Home) string { return home.Library("collections.json") }
 
 // Folder returns the library's own, with symbolic links resolved as they are in a source.
-func Folder(home tree.Home) string { return filepath.Join(project.Existing(home.Library())) }
+func Folder(home tree.Home) string {
+	existing, missing := project.Existing(home.Library())
+	return filepath.Join(existing, missing)
+}
 
 // Collections returns all of them, in order of name.
 func Collections(home tree.Home) ([]Collection, error) {
